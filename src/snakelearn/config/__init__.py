@@ -1,0 +1,1 @@
+"""Typed models of the config file. Nothing here imports a numerical library."""

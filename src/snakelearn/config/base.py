@@ -1,0 +1,91 @@
+"""What the options of every analysis have in common, and what the workflow asks of them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Any, ClassVar, NamedTuple, Self, TypeVar
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+
+Item = TypeVar("Item")
+
+
+def _as_list(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+def _without_repeats(values: list[Item]) -> list[Item]:
+    return list(dict.fromkeys(values))
+
+
+# A list that may be typed as its only item.
+Several = Annotated[
+    list[Item], BeforeValidator(_as_list), Field(min_length=1), AfterValidator(_without_repeats)
+]
+# YAML reads the label 5 as a number and `yes` as a truth value.
+Label = Annotated[str, BeforeValidator(lambda v: str(v) if isinstance(v, int | float) else v)]
+Positive = Annotated[float, Field(gt=0)]
+
+Classes = Annotated[
+    Several[Label] | None,
+    Field(description="The classes to keep, in this order. By default, all of them."),
+]
+Folds = Annotated[int, Field(ge=2, le=100, description="Number of cross-validation folds.")]
+TestSize = Annotated[float, Field(gt=0, lt=1, description="Share of the rows held out to test.")]
+Standardize = Annotated[
+    bool | None,
+    Field(description="Scale features to unit variance. By default, unless they share one unit."),
+]
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid",
+        frozen=True,
+        allow_inf_nan=False,
+        serialize_by_alias=True,
+        defer_build=True,  # a config pays only for the analyses that it uses
+    )
+
+
+class Size(NamedTuple):
+    """How big a prepared table is. `classes` adds up the distinct values of every target."""
+
+    rows: int = 0
+    features: int = 0
+    classes: int = 0
+
+
+class Cost(NamedTuple):
+    """What a job needs on one laptop core, beyond starting Python and loading its table."""
+
+    memory_mb: float = 100
+    seconds: float = 10
+
+
+@dataclass(frozen=True)
+class Shard:
+    """One parallel job of a study. It is cached under its own options and its unit."""
+
+    options: Any  # the study's options, narrowed to what this job's result depends on
+    unit: str  # its file name: letters, digits and `_+-.`
+
+
+class StudyOptions(Model):
+    # The CSV files that every run of the analysis writes. It may write more.
+    tables: ClassVar[tuple[str, ...]]
+
+    def shards(self, finished: Callable[[Self], list[str]]) -> list[Shard]:
+        """The parallel jobs, if there is more than one. `finished` lists the cached units."""
+        return []
+
+    def upstream(self) -> dict[str, str]:
+        """The studies whose results this one reads, each with the analysis that it must be."""
+        return {}
+
+    def cost(self, size: Size, unit: str | None) -> Cost:
+        """The needs of one shard or, when `unit` is None, of the job that finishes the study."""
+        return Cost()
+
+
+class TableOptions(StudyOptions):
+    dataset: str = Field(description="A built-in data set, or one named under `datasets`.")

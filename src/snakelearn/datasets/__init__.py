@@ -1,0 +1,1 @@
+"""Sources, readers and the one prepared table that every analysis takes."""

@@ -1,0 +1,61 @@
+"""The one prepared table that every analysis takes."""
+
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from snakelearn.arrays import Bools, Floats, Ints
+from snakelearn.errors import InputError
+
+
+@dataclass(frozen=True)
+class BayesGrid:
+    """The truth about simulated two-class data on a plane. Arrays are indexed [x2, x1]."""
+
+    x1: Floats
+    x2: Floats
+    probability: Floats  # of the second class
+    marginal: Floats  # the density of x, up to a constant
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    source: str  # how messages name it: the file, or the built-in data set
+    x: Floats  # C-ordered float64; NaN where a value is missing
+    features: list[str]
+    indicators: Bools  # which features are one-hot columns
+    targets: pd.DataFrame  # a float or text column for each label, with no gaps
+    copies: Ints  # rows that duplicate one another share a number
+    groups: Ints | None = None  # rows of one group share a number, as do groups linked by a copy
+    group_name: str | None = None
+    extras: pd.DataFrame | None = None  # numeric columns that are not features, such as weights
+    same_scale: bool = False  # the features share one unit, as pixels do
+    image_shape: tuple[int, int] | None = None  # height and width; larger values are darker ink
+    bayes: BayesGrid | None = None
+    description: str = ""
+    credit: str = ""
+    notes: list[str] = field(default_factory=list)  # each decision of preparation, with counts
+
+    @property
+    def units(self) -> Ints:
+        """Rows that share a number never straddle a split."""
+        return self.copies if self.groups is None else self.groups
+
+    def take(self, rows: Ints | Bools) -> Self:
+        """The same table with only these rows."""
+        rows = np.arange(len(self.x))[rows]
+        return replace(
+            self,
+            x=self.x[rows],
+            targets=self.targets.iloc[rows].reset_index(drop=True),
+            copies=self.copies[rows],
+            groups=None if self.groups is None else self.groups[rows],
+            extras=None if self.extras is None else self.extras.iloc[rows].reset_index(drop=True),
+        )
+
+    def error(self, problem: str) -> InputError:
+        """An error that names this table's file."""
+        return InputError(f"{self.source}: {problem}")

@@ -1,0 +1,22 @@
+"""The one error that users see without a traceback."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """The data or the config cannot be used. The message names the place and the fix."""
+
+
+def nearest(word: object, valid: Iterable[object]) -> str:
+    """A sentence that offers the valid name most like `word`."""
+    names = {str(name).casefold(): str(name) for name in valid}
+    matches = get_close_matches(str(word).casefold(), names, n=1, cutoff=0)
+    return f"Did you mean '{names[matches[0]]}'?" if matches else ""
+
+
+def listed(names: Iterable[object], most: int = 12) -> str:
+    """The first few names, for a message."""
+    quoted = [f"'{name}'" for name in names]
+    rest = f" and {len(quoted) - most:,} more" if len(quoted) > most else ""
+    return ", ".join(quoted[:most]) + rest

@@ -1,0 +1,35 @@
+"""Imputation and standardisation, learnt from training rows alone."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from snakelearn.arrays import Bools, Floats
+
+
+@dataclass(frozen=True)
+class Scaler:
+    """Fills gaps with the training mean, then subtracts `centre` and divides by `scale`."""
+
+    fill: Floats
+    centre: Floats
+    scale: Floats
+
+    def __call__(self, x: Floats) -> Floats:
+        return (np.where(np.isnan(x), self.fill, x) - self.centre) / self.scale
+
+
+def fit_scaler(x: Floats, standardize: bool = True, indicators: Bools | None = None) -> Scaler:
+    """Standard deviations have divisor n. Constant columns and `indicators` are not rescaled.
+
+    Dividing the indicator of a rare level by its small deviation would let it rule every distance.
+    """
+    missing = np.isnan(x)
+    mean = np.where(missing, 0, x).sum(axis=0) / np.maximum((~missing).sum(axis=0), 1)
+    if not standardize:
+        return Scaler(mean, np.zeros_like(mean), np.ones_like(mean))
+    deviation = np.where(missing, mean, x).std(axis=0)
+    rescaled = deviation > 1e-13 * np.abs(mean)
+    if indicators is not None:
+        rescaled &= ~indicators
+    return Scaler(mean, mean, np.where(rescaled, deviation, 1.0))

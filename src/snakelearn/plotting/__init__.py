@@ -1,0 +1,1 @@
+"""The style and the charts that the figures of all analyses share."""

@@ -1,0 +1,1 @@
+"""The report: its building blocks, template and assembly."""

@@ -1,0 +1,56 @@
+"""Numbers and comparisons as the report words them."""
+
+import math
+from collections.abc import Iterable
+
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+NOT_AVAILABLE = "–"
+LEVEL = 0.05  # a difference with a larger p-value is a tie
+
+
+def number(value: float, digits: int = 3) -> str:
+    """`digits` significant digits, with a true minus sign and a power of ten where needed."""
+    if not math.isfinite(value):
+        return NOT_AVAILABLE if math.isnan(value) else "∞" if value > 0 else "−∞"
+    if value == 0 or 1e-3 <= abs(value) < 1e6:
+        text = f"{value:,.0f}" if abs(value) >= 10**digits - 0.5 else f"{value:.{digits}g}"
+    else:
+        mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+        power = "10" + str(int(exponent)).translate(_SUPERSCRIPTS)
+        text = power if float(mantissa) == 1 else f"{float(mantissa):g}\u00a0×\u00a0{power}"
+    return text.replace("-", "−") if value else "0"
+
+
+def with_se(value: float, se: float) -> str:
+    """`0.470 (0.004)`: the value to the last digit that its standard error supports."""
+    if not (math.isfinite(value) and math.isfinite(se)):
+        return number(value)
+    if se < 1e-7 * abs(value) or not 1e-7 < se < 1e6:
+        return f"{number(value)}\u00a0({number(se, 1) if se > 1e-12 * abs(value) else 0})"
+    leading = math.floor(math.log10(se))
+    places = max(-leading + (se < 3 * 10.0**leading), 0)
+    return f"{value:z,.{places}f}\u00a0({se:,.{places}f})".replace("-", "−")
+
+
+def percent(share: float, places: int = 1) -> str:
+    return NOT_AVAILABLE if math.isnan(share) else f"{share:z.{places}%}".replace("-", "−")
+
+
+def p_value(p: float) -> str:
+    return "p\u00a0<\u00a00.001" if p < 0.001 else f"p\u00a0=\u00a0{p:.2g}"
+
+
+def is_tie(difference: float, se: float) -> bool:
+    """Whether a difference is within two standard errors of zero, or cannot be judged."""
+    return not abs(difference) > 2 * se
+
+
+def joined(words: Iterable[str]) -> str:
+    """`a, b and c`."""
+    *first, last = words
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    """`1 row`, `1,220 rows`."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

@@ -1,0 +1,130 @@
+"""Measures of a classifier's predictions, with scikit-learn's conventions.
+
+Classes are numbers from 0. A ratio with an empty denominator is 0, and macro averages run over
+the classes that occur in the truth or in the predictions.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from snakelearn.arrays import Bools, Floats, Ints
+
+RESAMPLES = 1000
+
+
+class Scores(NamedTuple):
+    """With one class a row, micro-averaged precision, recall and F all equal the accuracy."""
+
+    accuracy: Floats
+    precision: Floats  # this and the next two are macro-averaged
+    recall: Floats
+    f1: Floats
+
+
+def confusion(truth: Ints, predicted: Ints, classes: int) -> Ints:
+    """Counts with true classes down and predicted classes across."""
+    cells = truth.astype(np.int64) * classes + predicted
+    return np.bincount(cells, minlength=classes**2).reshape(classes, classes)
+
+
+def class_scores(counts: Ints) -> tuple[Floats, Floats, Floats]:
+    """Each class's precision, recall and F, from a confusion table."""
+    return _ratios(*_margins(counts))
+
+
+def micro_scores(counts: Ints) -> tuple[Floats, Floats, Floats]:
+    """Precision, recall and F of the one-against-all decisions of all classes, pooled."""
+    return _ratios(*(margin.sum() for margin in _margins(counts)))
+
+
+def macro_scores(counts: Ints) -> Scores:
+    return _averages(*_margins(counts))
+
+
+def resampled_scores(
+    truth: Ints, predictions: Ints, units: Ints, rng: np.random.Generator
+) -> Scores:
+    """Scores on bootstrap samples of the units, each of shape (methods, RESAMPLES).
+
+    `predictions` has a row for each method. All methods see the same samples, so `bootstrap_se`
+    of the difference of two rows is the standard error of a paired difference.
+    """
+    methods, classes = len(predictions), int(max(truth.max(), predictions.max())) + 1
+    # Each method tallies three things by class: its hits, its misses and its false alarms.
+    first_cell = 3 * classes * np.arange(methods)[:, None]
+    wrong = predictions != truth
+    cells = np.r_[
+        (first_cell + classes * wrong + truth).ravel(),
+        (first_cell + 2 * classes + predictions)[wrong],
+    ]
+    unit_of_row = np.unique(units, return_inverse=True)[1]
+    owners = np.r_[np.tile(unit_of_row, methods), unit_of_row[np.nonzero(wrong)[1]]]
+    count = int(unit_of_row.max()) + 1
+    tallies = np.empty((RESAMPLES, methods * 3 * classes))
+    for tally in tallies:
+        times_drawn = np.bincount(rng.integers(count, size=count), minlength=count).astype(float)
+        tally[:] = np.bincount(cells, times_drawn[owners], len(tally))
+    if count < 2:
+        tallies[:] = np.nan
+    hits, misses, false_alarms = tallies.reshape(RESAMPLES, methods, 3, -1).transpose(2, 1, 0, 3)
+    return _averages(hits, hits + misses, hits + false_alarms)
+
+
+def bootstrap_se(resampled: Floats) -> Floats:
+    """The standard error of a statistic whose resampled values lie along the last axis."""
+    return resampled.std(axis=-1, ddof=1)
+
+
+def roc_curve(positive: Bools, score: Floats) -> tuple[Floats, Floats]:
+    """False and true positive rates from (0, 0) to (1, 1). Tied scores make one diagonal step."""
+    level = np.unique(-score, return_inverse=True)[1]
+    false, true = (np.r_[0, np.bincount(level, side).cumsum()] for side in (~positive, positive))
+    with np.errstate(invalid="ignore"):
+        return false / false[-1], true / true[-1]
+
+
+def auc(positive: Bools, score: Floats) -> float:
+    """The chance that a positive outscores a negative, ties counting half. NaN without both."""
+    false, true = roc_curve(positive, score)
+    return float(np.trapezoid(true, false))
+
+
+def auc_influence(positive: Bools, score: Floats) -> Floats:
+    """DeLong's value of each row: their mean is the AUC, and its standard error is the AUC's."""
+    false, true = roc_curve(positive, score)
+    level = np.unique(-score, return_inverse=True)[1]
+    negatives_below = 1 - (false[level] + false[level + 1]) / 2
+    positives_above = (true[level] + true[level + 1]) / 2
+    area = np.trapezoid(true, false)
+    share_of_side = np.where(positive, positive.mean(), 1 - positive.mean())
+    return area + (np.where(positive, negatives_below, positives_above) - area) / share_of_side
+
+
+def exact_matches(truth: Ints, predicted: Ints) -> Bools:
+    """Whether every label (a column each) of a row is right. The mean is the exact match ratio."""
+    return np.asarray((truth == predicted).all(axis=1))
+
+
+def hamming_losses(truth: Ints, predicted: Ints) -> Floats:
+    """Each row's share of wrong labels. The mean is the Hamming loss; 1 minus it, the score."""
+    return (truth != predicted).mean(axis=1)
+
+
+def _margins(counts: Ints) -> tuple[Floats, Floats, Floats]:
+    table = counts.astype(float)
+    return table.diagonal(), table.sum(axis=1), table.sum(axis=0)
+
+
+def _ratios(hits: Floats, actual: Floats, predicted: Floats) -> tuple[Floats, Floats, Floats]:
+    return (
+        hits / np.maximum(predicted, 1),
+        hits / np.maximum(actual, 1),
+        2 * hits / np.maximum(actual + predicted, 1),
+    )
+
+
+def _averages(hits: Floats, actual: Floats, predicted: Floats) -> Scores:
+    occurring = np.maximum((actual + predicted > 0).sum(axis=-1), 1)
+    macro = (ratio.sum(axis=-1) / occurring for ratio in _ratios(hits, actual, predicted))
+    return Scores(hits.sum(axis=-1) / actual.sum(axis=-1), *macro)

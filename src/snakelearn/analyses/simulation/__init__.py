@@ -1,0 +1,1 @@
+"""Monte Carlo comparison of sparse regression methods on a known linear model."""

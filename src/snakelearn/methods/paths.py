@@ -1,0 +1,101 @@
+"""What every penalised path has in common with glmnet: its grid, its stop and its choice of λ."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from snakelearn.arrays import Floats, Ints
+from snakelearn.compiling import compiled
+
+Rule = Literal["min", "1se"]
+
+GRID_SIZE = 100
+# A default path stops, though not within its first few steps, once the fit is nearly perfect or
+# a step has gained next to nothing.
+FEWEST_STEPS = 5
+MOST_EXPLAINED = 0.999
+LEAST_GAIN = 1e-5
+
+_STEPS = np.linspace(0, 1, GRID_SIZE)
+_WIDE_GRID, _TALL_GRID = 1e-2**_STEPS, 1e-4**_STEPS
+
+
+class Fit(NamedTuple):
+    intercept: float
+    coefficients: Floats
+
+
+@dataclass(frozen=True)
+class Path:
+    """Fits on the data's own scale, one row for each λ, from the largest down."""
+
+    lambdas: Floats
+    intercepts: Floats
+    coefficients: Floats
+
+    def fit(self, step: int = -1) -> Fit:
+        return Fit(float(self.intercepts[step]), self.coefficients[step])
+
+    def predict(self, x: Floats) -> Floats:
+        """The linear predictor, indexed [λ, row]."""
+        return self.coefficients @ x.T + self.intercepts[:, None]
+
+
+@dataclass(frozen=True)
+class TunedPath:
+    """A path with the cross-validated loss at each λ, and that loss's standard error."""
+
+    path: Path
+    error: Floats
+    se: Floats
+
+    def step(self, rule: Rule = "min") -> int:
+        """The step of least error, or the first one within a standard error of it."""
+        best = int(self.error.argmin())
+        return (
+            best
+            if rule == "min"
+            else int((self.error <= self.error[best] + self.se[best]).argmax())
+        )
+
+    def penalty(self, rule: Rule = "min") -> float:
+        return float(self.path.lambdas[self.step(rule)])
+
+    def fit(self, rule: Rule = "min") -> Fit:
+        return self.path.fit(self.step(rule))
+
+
+def relative_grid(rows: int, columns: int) -> Floats:
+    """The default λ, as shares of the smallest λ that selects nothing."""
+    return _WIDE_GRID if rows < columns else _TALL_GRID
+
+
+def tuned(path: Path, losses: Floats, sizes: Ints) -> TunedPath:
+    """Summarise held-out `losses`, indexed [λ, row] with the rows in folds of these `sizes`."""
+    error = losses.mean(axis=1)
+    if sizes.sum() < 3 * len(sizes):  # such small folds have no spread of their own
+        sizes = np.ones(sizes.sum(), dtype=int)
+    by_fold = np.add.reduceat(losses, sizes.cumsum() - sizes, axis=1) / sizes
+    variance = (by_fold - error[:, None]) ** 2 @ sizes / (sizes.sum() * (len(sizes) - 1))
+    return TunedPath(path, error, np.sqrt(variance))
+
+
+@compiled
+def interpolate(own: Floats, values: Floats, wanted: Floats, out: Floats, first: int) -> None:
+    """Carry `values`, indexed [λ, row], from a fold's `own` λ to the `wanted` ones.
+
+    They are linear in λ between steps and constant past the ends. The result goes to the columns
+    of `out` from `first` on.
+    """
+    above = 0
+    for step in range(len(wanted)):
+        while above + 1 < len(own) and own[above + 1] >= wanted[step]:
+            above += 1
+        below, share = above, 0.0
+        if above + 1 < len(own) and own[above] > wanted[step]:
+            below = above + 1
+            share = (own[above] - wanted[step]) / (own[above] - own[below])
+        for i in range(values.shape[1]):
+            rise = values[below, i] - values[above, i]
+            out[step, np.uint64(first + i)] = values[above, i] + share * rise

@@ -7,7 +7,15 @@ With columns standardised (divisor n) and penalty factors wⱼ rescaled to sum t
 import numpy as np
 
 from snakelearn.arrays import Floats, Ints
-from snakelearn.methods.paths import Fit, Path, TunedPath, interpolate, relative_grid, tuned
+from snakelearn.methods.paths import (
+    Fit,
+    Path,
+    TunedPath,
+    interpolate,
+    relative_grid,
+    rows_of_folds,
+    tuned,
+)
 from snakelearn.methods.training_sets import TrainingSet, training_sets
 
 # Bounds on the square of any coordinate's remaining step, as a share of the variance of y.
@@ -115,7 +123,3 @@ class LassoData:
             l1 = np.where(l1 == 0, np.inf, l1)
         top = np.abs(gradient / l1).max() or 1.0
         return top * relative_grid(part.rows, len(l1))
-
-
-def rows_of_folds(folds: Ints) -> list[Ints]:
-    return [np.flatnonzero(folds == fold) for fold in np.unique(folds)]

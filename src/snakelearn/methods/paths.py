@@ -71,6 +71,10 @@ def relative_grid(rows: int, columns: int) -> Floats:
     return _WIDE_GRID if rows < columns else _TALL_GRID
 
 
+def rows_of_folds(folds: Ints) -> list[Ints]:
+    return [np.flatnonzero(folds == fold) for fold in np.unique(folds)]
+
+
 def tuned(path: Path, losses: Floats, sizes: Ints) -> TunedPath:
     """Summarise held-out `losses`, indexed [λ, row] with the rows in folds of these `sizes`."""
     error = losses.mean(axis=1)

@@ -1,0 +1,187 @@
+"""L1-penalised linear classifiers, by Newton steps whose quadratic models `descend` solves.
+
+For signs sᵢ = ±1 and a free intercept, they minimise
+    (1/n) Σᵢ loss(sᵢ(b₀ + xᵢᵀb)) + λ Σⱼ wⱼ|bⱼ|.
+liblinear's C is 1/(nλ).
+"""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from snakelearn.arrays import Bools, Floats, Ints
+from snakelearn.methods.coordinate_descent import descend
+from snakelearn.methods.paths import Path
+
+MAX_STEPS = 200
+_SUFFICIENT_DECREASE = 1e-3
+_SHORTEST_STEP = 1e-12
+# A Hessian is kept, from one λ to the next too, while each step cuts the residual to this share.
+_GOOD_PROGRESS = 0.2
+# A zero coefficient is in the working set when its gradient is this near to its penalty.
+_NEARLY = 0.85
+
+
+class Terms(NamedTuple):
+    """A loss at some margins: its mean, and for each row minus its slope and its curvature."""
+
+    mean: float
+    pull: Floats
+    curvature: Floats
+
+
+Loss = Callable[[Floats], Terms]
+
+
+def logistic(margins: Floats) -> Terms:
+    """log(1 + exp(−m))."""
+    odds = np.exp(-np.maximum(margins, -700))
+    total = 1 + odds
+    pull = odds / total
+    return Terms(np.log(total).sum() / len(margins), pull, pull / total)
+
+
+def squared_hinge(margins: Floats) -> Terms:
+    """max(1 − m, 0)²."""
+    slack = np.maximum(1 - margins, 0)
+    return Terms(float(slack @ slack) / len(margins), 2 * slack, 2.0 * (slack > 0))
+
+
+def margin_path(
+    x: Floats, positive: Bools, lambdas: Floats, loss: Loss, tolerance: float = 1e-6
+) -> Path:
+    """The fit at each of the descending `lambdas`, with wⱼ = 1 on `x` as it is given.
+
+    Each optimality condition holds to within `tolerance`·λ.
+    """
+    solver = MarginSolver(x, positive, loss, standardize=False)
+    lambdas = np.asarray(lambdas, dtype=float)
+    return solver.as_path(lambdas, list(solver.follow(lambdas, tolerance)))
+
+
+class MarginSolver:
+    """Walks down a path from the intercept-only fit. With `standardize`, wⱼ is column j's sd."""
+
+    def __init__(self, x: Floats, positive: Bools, loss: Loss, standardize: bool) -> None:
+        # Columns are centred, scaled and signed, and stored as rows with the intercept's first.
+        self._columns = np.empty((1 + x.shape[1], len(x)))
+        self._mean = x.mean(axis=0)
+        self._columns[0], self._columns[1:] = 1, x.T
+        centred = self._columns[1:]
+        centred -= self._mean[:, None]
+        scale = np.sqrt(np.einsum("ij,ij->i", centred, centred) / len(x))
+        varies = scale > 1e-13 * np.abs(self._mean)
+        self._inverse_scale = 1 / np.where(varies, scale, np.inf)
+        centred *= self._inverse_scale[:, None]
+        self._columns *= np.where(positive, 1.0, -1.0)
+        self._weights = np.append(0, 1 / np.where(varies & (not standardize), scale, 1))
+
+        self._loss = loss
+        self._beta = np.zeros(len(self._columns))
+        self._terms = loss(np.zeros(len(x)))
+        self._gradient = np.zeros_like(self._beta)
+        self._choose(np.zeros(1, dtype=int))
+        self._minimise_working(np.zeros(1), 1e-14)
+        self._gradient = self._columns @ self._terms.pull / len(x)
+        self.largest_penalty = float(np.abs(self._gradient[1:] / self._weights[1:]).max(initial=0))
+
+    @property
+    def mean_loss(self) -> float:
+        return self._terms.mean
+
+    def follow(self, lambdas: Floats, tolerance: float) -> Iterator[Floats]:
+        """Each λ's coefficients, for `as_path`."""
+        before, penalties = self._beta, [self.largest_penalty] * 2
+        for penalty in lambdas:
+            l1 = penalty * self._weights
+            last = self._beta
+            if 0 < penalty < penalties[-1] < penalties[-2]:
+                reach = np.log(penalties[-1] / penalty) / np.log(penalties[-2] / penalties[-1])
+                self._try(last + min(reach, 1) * (last - before), l1)
+            self._minimise(l1, max(tolerance * l1[1:].min(initial=np.inf), 1e-13))
+            before, penalties = last, [penalties[-1], min(penalty, self.largest_penalty)]
+            yield self._beta
+
+    def as_path(self, lambdas: Floats, betas: list[Floats]) -> Path:
+        rows = np.array(betas)
+        coefficients = rows[:, 1:] * self._inverse_scale
+        return Path(lambdas[: len(rows)], rows[:, 0] - coefficients @ self._mean, coefficients)
+
+    def _try(self, guess: Floats, l1: Floats) -> None:
+        """Move to `guess`, without changing any sign, if that lowers the objective."""
+        guess[1:] *= guess[1:] * self._beta[1:] > 0
+        terms = self._loss(guess[self._working] @ self._block)
+        if terms.mean + l1 @ np.abs(guess) < self._terms.mean + l1 @ np.abs(self._beta):
+            self._beta, self._terms = guess, terms
+
+    def _minimise(self, l1: Floats, limit: float) -> None:
+        while True:
+            self._minimise_working(l1[self._working], limit)
+            self._gradient = self._columns @ self._terms.pull / len(self._terms.pull)
+            if not ((np.abs(self._gradient) > l1 + limit) & self._outside).any():
+                return
+            # The most urgent columns join, at most doubling the set.
+            urgency = np.abs(self._gradient) - _NEARLY * l1
+            kept = ~self._outside & ((urgency > 0) | (self._beta != 0) | (l1 == 0))
+            urgency[~self._outside] = 0
+            count = min(np.count_nonzero(urgency > 0), max(np.count_nonzero(kept), 32))
+            kept[np.argpartition(-urgency, count - 1)[:count]] = True
+            self._choose(np.flatnonzero(kept))
+
+    def _choose(self, working: Ints) -> None:
+        self._working, self._block = working, self._columns[working]
+        self._outside = np.ones(len(self._beta), dtype=bool)
+        self._outside[working] = False
+        self._hessian: Floats | None = None
+
+    def _minimise_working(self, l1: Floats, limit: float) -> None:
+        """Newton steps on the working set, each halved until the objective falls enough."""
+        beta, block, terms = self._beta[self._working], self._block, self._terms
+        no_ridge, last_residual = np.zeros_like(beta), np.inf
+        for _ in range(MAX_STEPS):
+            gradient = block @ terms.pull / len(terms.pull)
+            residual = kkt_residual(gradient, beta, l1)
+            if residual <= limit:
+                break
+            if self._hessian is None or residual > _GOOD_PROGRESS * last_residual:
+                self._hessian = _hessian(block, terms.curvature, residual)
+            last_residual = residual
+            target = beta.copy()
+            accuracy = (0.02 * residual) ** 2 / self._hessian.diagonal().max()
+            descend(self._hessian, gradient.copy(), target, l1, no_ridge, False, accuracy)
+
+            penalty = l1 @ np.abs(beta)
+            forecast = l1 @ np.abs(target) - penalty - gradient @ (target - beta)
+            # Near the minimum, the gain is lost in the rounding of the objective.
+            ceiling = terms.mean + penalty + 1e-14
+            share, trial = 1.0, target
+            while share > _SHORTEST_STEP:
+                tried = self._loss(trial @ block)
+                if (
+                    tried.mean + l1 @ np.abs(trial)
+                    <= ceiling + _SUFFICIENT_DECREASE * share * forecast
+                ):
+                    beta, terms = trial, tried
+                    break
+                share /= 2
+                trial = beta + share * (target - beta)
+            else:
+                break
+        self._beta, self._terms = np.zeros_like(self._beta), terms
+        self._beta[self._working] = beta
+
+
+def kkt_residual(gradient: Floats, beta: Floats, l1: Floats) -> float:
+    """The largest breach of the optimality conditions. `gradient` is minus the loss's."""
+    return (np.abs(gradient - l1 * np.sign(beta)) - l1 * (beta == 0)).max()
+
+
+def _hessian(block: Floats, curvature: Floats, residual: float) -> Floats:
+    """It skips rows that are nearly flat, and is damped where too few rows are left."""
+    rows = np.flatnonzero(curvature > 1e-3 * curvature.mean())
+    weighted = block.take(rows, axis=1)
+    weighted *= np.sqrt(curvature[rows] / len(curvature))
+    hessian = weighted @ weighted.T
+    hessian.flat[:: len(hessian) + 1] += 1e-4 * residual
+    return hessian

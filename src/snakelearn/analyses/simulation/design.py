@@ -95,6 +95,11 @@ class Design(Model):
             )
         )
 
+    def varied(self) -> list[str]:
+        """The settings in which the scenarios differ."""
+        levels = zip(Scenario._fields, zip(*self.scenarios(), strict=True), strict=True)
+        return [key for key, values in levels if len(set(values)) > 1]
+
     def narrowed(self, scenario: Scenario) -> Self:
         """The design of one scenario, the same whatever grid it came from."""
         factor_column = self.factor_column if scenario.covariance == "factor" else FACTOR_COLUMN

@@ -22,7 +22,7 @@ SHARD_SECONDS = 8  # a job takes over a second to start
 class Options(StudyOptions):
     """Compares sparse regression methods on repeated draws from a known linear model."""
 
-    tables = ("summary", "repetitions", "variables")
+    tables = ("summary", "repetitions", "differences", "variables")
 
     design: Design = Field(default_factory=Design, description="The model to draw from.")
     methods: Several[Method] = Field(list(get_args(Method)), description="The methods to compare.")

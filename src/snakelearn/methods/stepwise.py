@@ -1,0 +1,133 @@
+"""Stepwise regression from the columns that HOLP ranks highest, judged by an extended BIC."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from snakelearn.arrays import Floats, Ints
+from snakelearn.methods.correlations import EXACT, Correlations, Projection, Standardized, largest
+
+START_SIZES = (2, 4, 8, 16)
+PATIENCE = 4  # steps in a row that may fail to improve the criterion before a pass gives up
+RIDGE = 0.05  # HOLP's r, beside the unit diagonal of a correlation matrix
+GAMMA = 1.28
+# Chen and Chen's price is highest for the first columns, so that a few which matter only together
+# can lose to the empty model. Here the first columns all cost the same.
+FIRST_COLUMNS = 8
+
+Criterion = Callable[[float, int], float]  # of the RSS in standard units and the model's size
+
+
+class HolpStepwise:
+    """One ranking of the columns, which serves both to estimate the noise and to select."""
+
+    def __init__(self, data: Standardized) -> None:
+        self.data = data
+        self.p, self.n = data.columns.shape
+        self.most = min(self.p, self.n - 2) if self.p < self.n else (self.n - 1) // 2
+        self.most = max(self.most, 0)
+        scores, self._correlations = _holp(data)
+        self._ranked = largest(np.abs(scores), START_SIZES[-1])[: self.most]
+
+    def select(self, noise_variance: float) -> tuple[Ints, Floats]:
+        """The selected columns and their least-squares coefficients in standard units.
+
+        The criterion is RSS/σ² + k·log F + 2γ Σⱼ log(p / max(j, 8)) over j = 1…k, with negative
+        terms dropped. F = (TSS − RSS)/kσ² stands in for BIC's n: it is the empirical Bayes
+        estimate of how large real effects are, so weak signals are not priced as strong ones.
+        """
+        noise = self.data.noise(noise_variance)
+        prices = _running_total(2 * GAMMA * self._log_choices())
+
+        def criterion(rss: float, size: int) -> float:
+            strength = (1 - rss) / (noise * max(size, 1))
+            # A column never costs less than under AIC.
+            return rss / noise + size * math.log(max(strength, math.e**2)) + prices[size]
+
+        support = np.array(self._search(criterion), dtype=np.int64)
+        return support, self.data.least_squares(support)
+
+    def noise_variance(self) -> float:
+        """An estimate of σ² that scales with y²: the residual variance of a generous model.
+
+        That is the full model if it leaves half the degrees of freedom. Otherwise it is the best
+        by n·log RSS and an extended BIC price, raised as the degrees of freedom run out.
+        """
+        n = self.n
+        if self.p <= (n - 1) // 2:
+            members = list(range(self.p))
+        else:
+            inflation = n / (n - 2 - np.arange(self.most))
+            prices = _running_total((math.log(n) + 2 * self._log_choices()) * inflation)
+            members = self._search(lambda rss, size: n * math.log(max(rss, EXACT)) + prices[size])
+        fit = Projection(self._correlations, members, len(members))
+        return self.data.y_length**2 * max(fit.rss, 0) / max(n - 1 - len(fit.members), 1)
+
+    def _log_choices(self) -> Floats:
+        size = np.maximum(np.arange(1, self.most + 1), FIRST_COLUMNS)
+        return np.log(np.maximum(self.p / size, 1))
+
+    def _search(self, criterion: Criterion) -> list[int]:
+        """From each start, grow and prune in turn until a model comes up again."""
+        self._correlations.rows(self._ranked)  # one matrix product is faster than many
+        best: tuple[float, list[int]] = (criterion(1.0, 0), [])
+        visited = set()
+        for size in START_SIZES:
+            members = self._ranked[:size]
+            while frozenset(members) not in visited:
+                visited.add(frozenset(members))
+                score, members = self._prune(self._grow(members, criterion), criterion)
+                best = min(best, (score, members))
+        return best[1]
+
+    def _grow(self, start: list[int], criterion: Criterion) -> Projection:
+        """Add the column with the largest fall in RSS, on past the best criterion."""
+        fit = Projection(self._correlations, start, self.most)
+        least, stale = criterion(fit.rss, len(fit.members)), 0
+        while stale < PATIENCE and len(fit.members) < self.most:
+            falls = fit.coefficients_if_added() * fit.covariance
+            if falls.max() <= EXACT:
+                break
+            fit.extend([int(falls.argmax())])
+            score = criterion(fit.rss, len(fit.members))
+            least, stale = (score, 0) if score < least else (least, stale + 1)
+        return fit
+
+    def _prune(self, fit: Projection, criterion: Criterion) -> tuple[float, list[int]]:
+        """Delete the column with the least rise in RSS, and return the best model on the way."""
+        members, rss = np.array(fit.members, dtype=np.int64), fit.rss
+        root = np.linalg.inv(fit.triangle())
+        inverse = root @ root.T
+        beta = root @ (self.data.with_response[members] @ root)
+        kept = np.ones(len(members), dtype=bool)
+        least, best, stale = criterion(rss, len(members)), members, 0
+        for size in reversed(range(len(members))):
+            rises = np.divide(beta**2, inverse.diagonal(), np.full(len(kept), np.inf), where=kept)
+            weakest = rises.argmin()
+            rss += rises[weakest]
+            kept[weakest] = False
+            shift = inverse[weakest] / inverse[weakest, weakest]
+            beta -= beta[weakest] * shift
+            inverse -= shift[:, None] * inverse[weakest]
+            stale += 1
+            if (score := criterion(rss, size)) < least:
+                least, best, stale = score, members[kept], 0
+            if stale == PATIENCE:
+                break
+        return least, sorted(best.tolist())
+
+
+def _holp(data: Standardized) -> tuple[Floats, Correlations]:
+    """Xᵀ(XXᵀ + rI)⁻¹y, which is (XᵀX + rI)⁻¹Xᵀy, through the smaller of the two matrices."""
+    p, n = data.columns.shape
+    ridge = RIDGE * np.eye(min(n, p))
+    if p <= n:
+        gram = data.columns @ data.columns.T
+        return np.linalg.solve(gram + ridge, data.with_response), Correlations(data, gram)
+    weights = np.linalg.solve(data.columns.T @ data.columns + ridge, data.response)
+    return data.columns @ weights, Correlations(data)
+
+
+def _running_total(prices: Floats) -> list[float]:
+    return [0.0, *np.cumsum(prices).tolist()]

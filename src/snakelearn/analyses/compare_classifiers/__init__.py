@@ -1,0 +1,1 @@
+"""Several classifiers on the same folds, each tuned inside them."""

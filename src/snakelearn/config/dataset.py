@@ -6,6 +6,10 @@ from pydantic import BeforeValidator, Field, StrictBool, field_validator, model_
 
 from snakelearn.config.base import Label, Model, Several
 
+MISSING_WORDS = (
+    *("NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NAN", "NaT"),
+    *("NULL", "null", "\\N", "?", "."),
+)
 SEPARATOR_WORDS = {"tab": "\t", "\\t": "\t", "whitespace": " "}
 
 
@@ -31,7 +35,7 @@ class ReadingOptions(Model):
         None, description="The decimal mark. The other mark may then group thousands."
     )
     encoding: str | None = Field(
-        None, description="The text encoding, such as `cp1252`. By default UTF-8, else detected."
+        None, description="The text encoding, such as `cp1252`. By default it is detected."
     )
     header: StrictBool | Count | None = Field(
         None,
@@ -44,7 +48,10 @@ class ReadingOptions(Model):
     missing: Several[Label] | None = Field(
         None,
         description="Words or codes, such as -999, that mean a missing value, besides an empty "
-        "cell, NA, N/A, NaN, null and ?.",
+        "cell and the usual words, such as NA, N/A, NaN, null and ?.",
+    )
+    not_missing: Several[Label] | None = Field(
+        None, description="Usual words for a missing value that are labels here, such as NA."
     )
     categorical: Several[Column] | None = Field(
         None, description="Columns whose values are categories, even where they look like numbers."

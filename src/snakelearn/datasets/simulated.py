@@ -57,8 +57,8 @@ def taxonomy(features: int = 12) -> pd.DataFrame:
         for recording in np.sort(np.arange(rows) % recordings)
     ]
     labels = pd.DataFrame(names, columns=["Family", "Genus", "Species", "Recording"])
-    x = rng.normal(scale=0.65, size=(len(labels), features))
-    for level, spread in zip(labels, (0.6, 0.55, 0.55, 0.8), strict=True):
+    x = rng.normal(scale=0.55, size=(len(labels), features))
+    for level, spread in zip(labels, (0.6, 0.55, 0.6, 0.62), strict=True):
         codes, members = pd.factorize(labels[level])
         x += rng.normal(scale=spread, size=(len(members), features))[codes]
     return _frame(x * np.geomspace(2, 0.5, features)).join(labels)

@@ -1,18 +1,16 @@
 """Compile with numba once per install, safely when many jobs start together."""
 
-import os
 import platform
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, TypeVar, cast
 
 import numba
 from filelock import FileLock
 from llvmlite import binding
-from platformdirs import user_cache_path
 
+from snakelearn.cache import cache_folder
 from snakelearn.fingerprint import code_fingerprint, digest
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -28,7 +26,8 @@ def compiled(function: Function) -> Function:
     a folder named after all the code that it imports, and after the processor.
     """
     module = Path(function.__code__.co_filename)
-    folder = _cache_root() / f"{module.stem}-{digest(code_fingerprint(module), _machine())}"
+    key = digest(code_fingerprint(module), _machine())
+    folder = cache_folder() / "compiled" / f"{module.stem}-{key}"
     default_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)  # type: ignore[attr-defined]
     try:
         dispatcher = numba.njit(cache=True, fastmath=_FAST_MATH, error_model="numpy")(function)
@@ -44,16 +43,3 @@ def compiled(function: Function) -> Function:
 def _machine() -> list[str]:
     features = binding.get_host_cpu_features().flatten()
     return [binding.get_host_cpu_name(), features, platform.python_version(), numba.__version__]
-
-
-@cache
-def _cache_root() -> Path:
-    root = Path(os.environ.get("SNAKELEARN_CACHE") or user_cache_path("snakelearn")) / "compiled"
-    existing = next(folder for folder in (root, *root.absolute().parents) if os.path.exists(folder))  # noqa: PTH110
-    return root if os.access(existing, os.W_OK) else Path(_scratch().name)
-
-
-@cache
-def _scratch() -> TemporaryDirectory[str]:
-    """Stands in for a read-only home, and lasts as long as the process."""
-    return TemporaryDirectory(prefix="snakelearn-")

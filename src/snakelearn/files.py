@@ -1,5 +1,6 @@
 """Write files so that a crash or a full disk never leaves half of one."""
 
+import glob
 import os
 import pickle
 import shutil
@@ -14,7 +15,10 @@ from typing import Any
 def replacing(path: Path) -> Iterator[Path]:
     """Yields where to make a file or folder. It takes the place of `path` if all goes well."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=path.parent, prefix=".partial-") as scratch:
+    prefix = f".partial-{path.name}-"
+    for left_by_a_killed_job in path.parent.glob(f"{glob.escape(prefix)}????????"):
+        shutil.rmtree(left_by_a_killed_job)
+    with TemporaryDirectory(dir=path.parent, prefix=prefix) as scratch:
         draft = Path(scratch, path.name)
         yield draft
         if path.is_dir():

@@ -4,19 +4,20 @@ from importlib import import_module
 from types import ModuleType
 from typing import Literal
 
+# In the order of the report.
 ANALYSES = (
-    "compare_classifiers",
-    "image_smoothing",
-    "kernel_pca",
-    "logistic_lasso",
-    "mean_embedding",
-    "mmd",
-    "multilabel",
-    "simulation",
-    "sparse_regression",
     "svm_cv",
-    "theory",
     "weighted_svm",
+    "kernel_pca",
+    "mmd",
+    "image_smoothing",
+    "mean_embedding",
+    "logistic_lasso",
+    "sparse_regression",
+    "simulation",
+    "compare_classifiers",
+    "multilabel",
+    "theory",
 )
 
 Stage = Literal["options", "compute", "figures", "section"]

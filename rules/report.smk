@@ -1,0 +1,28 @@
+report: "captions/workflow.rst"
+
+
+rule report:
+    input:
+        ancient(plan.study_outputs),
+        ancient([study.computed for study in plan.studies.values()]),
+    output:
+        html=report(f"{plan.results}/report.html", "captions/report.rst", category="Report"),
+        pdf=f"{plan.results}/report.pdf",
+        provenance=f"{plan.results}/provenance.json",
+        captions=plan.captions,
+        stamp=plan.report_stamp,
+    log:
+        f"{LOGS}/report.log",
+    threads: 1
+    resources:
+        **needs(lambda wildcards: resources.reporting(plan)),
+    params:
+        command=lambda wildcards, output: commands.report(plan),
+    shell:
+        JOB
+
+
+onerror:
+    if Path(rules.report.output.html).exists() and not Path(plan.report_stamp).exists():
+        notice = f"{rules.report.output.html} is from an earlier run and has not been updated."
+        print(marked(notice), file=sys.stderr)

@@ -1,0 +1,21 @@
+"""Draw a study's figures from its results."""
+
+from pathlib import Path
+
+from snakelearn import analyses
+from snakelearn.files import replacing
+from snakelearn.plotting.saving import save
+from snakelearn.workflow.job import Job, run
+from snakelearn.workflow.loading import load_results
+from snakelearn.workflow.stamps import stamping
+
+
+def main(job: Job) -> None:
+    with stamping(Path(job.stamp)), replacing(Path(job.folder)) as folder:
+        folder.mkdir()
+        for name, figure in analyses.load(job.analysis, "figures").draw(load_results(job.source)):
+            save(figure, folder, name)
+
+
+if __name__ == "__main__":
+    run(main)

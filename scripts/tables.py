@@ -1,0 +1,31 @@
+"""Copy a finished study's tables from the cache to where users open them.
+
+Snakemake deletes a job's outputs before it starts. Were this part of the computing job, a study
+that fails would lose its earlier results.
+"""
+
+import shutil
+from pathlib import Path
+
+from snakelearn.files import replacing
+from snakelearn.workflow.job import Job, run
+from snakelearn.workflow.stamps import stamping
+
+
+def main(job: Job) -> None:
+    folder, stamp = Path(job.folder), Path(job.stamp)
+    sources = [*Path(job.source).glob("*.csv"), Path(job.source, "provenance.json")]
+    # Other options may have written other tables. Files of the user's own are left alone.
+    listing = stamp.parent.with_name("tables.txt")
+    with stamping(stamp):
+        for name in listing.read_text().split() if listing.exists() else []:
+            (folder / name).unlink(missing_ok=True)
+        with replacing(listing) as draft:
+            draft.write_text("\n".join(source.name for source in sources))
+        for source in sources:
+            with replacing(folder / source.name) as draft:
+                shutil.copyfile(source, draft)
+
+
+if __name__ == "__main__":
+    run(main)

@@ -1,0 +1,63 @@
+"""`snakelearn run`: start Snakemake on the installed workflow."""
+
+import argparse
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from snakelearn.cache import is_writable
+from snakelearn.command.progress import follow
+from snakelearn.config.files import read_config, typed_options
+from snakelearn.workflow.home import HOME
+
+_MAKES_NO_RESULTS = {
+    "-n", "--dry-run", "--dryrun", "--unlock", "--lint", "--dag", "--rulegraph", "--filegraph",
+    "--summary", "-S", "--list-rules", "-l", "--report", "--until", "-U", "--omit-from", "-O",
+}  # fmt: skip
+
+
+def run(config: Path | None, words: list[str]) -> int:
+    values = read_config(config) if config else {}
+    known, others = _flags_that_matter().parse_known_args(words)
+    command = [sys.executable, "-m", "snakemake"]
+    command += ["--configfile", str(config.absolute())] if config else []
+    command += ["--cores", "all", "--snakefile", str(HOME / "Snakefile")]
+    command += [_shipped_profile(word) if word == known.profile else word for word in words]
+    environment = dict(os.environ)
+    if not is_writable(user_cache_path()):  # Snakemake keeps a cache of its own there
+        environment["XDG_CACHE_HOME"] = str(Path(known.directory, ".snakemake/cache").absolute())
+
+    # A flag of Snakemake's own, such as --dry-run, is given for the sake of Snakemake's own output.
+    if known.profile or any(word.startswith("-") for word in others):
+        status = subprocess.run(command, env=environment, check=False).returncode
+    else:
+        status = follow(command, environment)
+
+    if status == 0 and _MAKES_NO_RESULTS.isdisjoint(others):
+        folder = (values | typed_options(known.config)).get("results", "results")
+        _name_results(Path(known.directory) / Path(str(folder)).expanduser(), others)
+    return status
+
+
+def _name_results(results: Path, words: list[str]) -> None:
+    if studies := [results / word for word in words if (results / word / "figures").is_dir()]:
+        print("Results:", *studies)
+    elif (results / "report.html").exists() and not any(Path(word).is_file() for word in words):
+        print(f"Report: {results / 'report.html'} and {results / 'report.pdf'}")
+
+
+def _flags_that_matter() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("snakelearn run", add_help=False, allow_abbrev=False)
+    parser.add_argument("--cores", "-c", nargs="?")
+    parser.add_argument("--directory", "-d", default=".")
+    parser.add_argument("--config", "-C", nargs="*", default=[])
+    parser.add_argument("--profile")
+    return parser
+
+
+def _shipped_profile(name: str) -> str:
+    shipped = HOME / "profiles" / Path(name).name
+    return str(shipped) if shipped.is_dir() and not Path(name).exists() else name

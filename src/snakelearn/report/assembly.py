@@ -1,0 +1,171 @@
+"""Put the studies' sections together as plain data, which the template typesets."""
+
+from dataclasses import asdict, dataclass
+from typing import Any, Self
+
+from snakelearn import analyses
+from snakelearn.analyses.study import Results
+from snakelearn.report.blocks import Block, Picture, Section, Tabular, Typeset
+from snakelearn.report.wording import counted
+
+Record = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Chapter:
+    record: Record  # the study's provenance.json
+    section: Section
+    notes: list[str]
+
+    @classmethod
+    def of(cls, record: Record, results: Results) -> Self:
+        section = analyses.load(record["analysis"], "section").describe(results)
+        return cls(record, section, list(dict.fromkeys(results.notes)))
+
+    @property
+    def name(self) -> str:
+        return self.record["study"]
+
+
+def document(title: str, chapters: list[Chapter]) -> Record:
+    first_to_use: dict[str, str] = {}
+    studies = []
+    for chapter in chapters:
+        first = first_to_use.setdefault(chapter.record["analysis"], chapter.name)
+        studies.append(_study(chapter, method_in=first))
+    seed = chapters[0].record["seed"]
+    return {
+        "title": title,
+        "subtitle": f"{counted(len(chapters), 'study', 'studies')} · seed {seed}",
+        "studies": studies,
+        "datasets": [_dataset(dataset) for dataset in _datasets(chapters).values()],
+        "provenance": [_block(table, chapters[0]) for table in _provenance(chapters)],
+    }
+
+
+def run_record(title: str, chapters: list[Chapter]) -> Record:
+    """The provenance.json of the whole results folder. Its `config` can be run again."""
+    records = {chapter.name: chapter.record for chapter in chapters}
+    first, datasets = chapters[0].record, _datasets(chapters)
+    return {
+        "format": first["format"],
+        "config": {
+            "title": title,
+            "seed": first["seed"],
+            "datasets": {
+                name: each["options"] for name, each in datasets.items() if each["options"]
+            },
+            "studies": {
+                name: {"analysis": r["analysis"], **r["options"]} for name, r in records.items()
+            },
+        },
+        "sha256": {name: each["sha256"] for name, each in datasets.items() if each["sha256"]},
+        "code": {name: record["code"] for name, record in records.items()},
+        "packages": _packages(chapters),
+    }
+
+
+def captions(chapters: list[Chapter]) -> Record:
+    return {
+        chapter.name: {b.name: b.caption for b in chapter.section.blocks if isinstance(b, Picture)}
+        for chapter in chapters
+    }
+
+
+def _study(chapter: Chapter, method_in: str) -> Record:
+    section, dataset = chapter.section, chapter.record["dataset"]
+    return {
+        "name": chapter.name,
+        "title": section.title,
+        "question": section.question,
+        "finding": section.finding,
+        "appendix": section.appendix,
+        "dataset": dataset and dataset["name"],
+        "method": _block(Typeset("method"), chapter),
+        "method-in": method_in,  # a method is set out once, for the first study that uses it
+        "blocks": [_block(block, chapter) for block in section.blocks],
+        "notes": chapter.notes,
+    }
+
+
+def _block(block: Block, chapter: Chapter) -> Record:
+    if isinstance(block, str):
+        return {"kind": "Paragraph", "text": block}
+    data = {"kind": type(block).__name__, **asdict(block)}
+    match block:
+        case Picture():
+            data["file"] = f"{chapter.name}/figures/{block.name}.svg"
+        case Typeset():
+            data["file"] = f"{chapter.record['analysis']}/{block.name}.typ"
+        case Tabular():
+            data["csv"] = block.csv and f"{chapter.name}/{block.csv}.csv"
+            data["rows"] = [[str(cell) for cell in row] for row in block.rows]
+    return data
+
+
+def _datasets(chapters: list[Chapter]) -> dict[str, Record]:
+    used = (chapter.record["dataset"] for chapter in chapters)
+    return {dataset["name"]: dataset for dataset in used if dataset}
+
+
+def _dataset(dataset: Record) -> Record:
+    size = f"{counted(dataset['rows'], 'row')} and {counted(dataset['features'], 'feature')}"
+    return dataset | {"size": size}
+
+
+def _packages(chapters: list[Chapter]) -> dict[str, str]:
+    """Cached studies may have run under different versions; then each is listed."""
+    seen: dict[str, dict[str, None]] = {}
+    for chapter in chapters:
+        for package, version in chapter.record["packages"].items():
+            seen.setdefault(package, {})[version] = None
+    return {package: ", ".join(versions) for package, versions in seen.items()}
+
+
+def _provenance(chapters: list[Chapter]) -> list[Block]:
+    versions = "; ".join(f"{name} {version}" for name, version in _packages(chapters).items())
+    studies = [
+        [
+            c.name,
+            _settings({"analysis": c.record["analysis"], **c.record["options"]}),
+            c.record["code"][:8],
+        ]
+        for c in chapters
+    ]
+    files = [
+        [file, f"SHA-256 {checksum}. {_settings(dataset['options'] or {})}"]
+        for dataset in _datasets(chapters).values()
+        for file, checksum in dataset["sha256"].items()
+    ]
+    blocks: list[Block] = [
+        f"All random numbers follow from the seed {chapters[0].record['seed']} and each study's "
+        "name. The file provenance.json, beside this report, holds what is listed here.",
+        f"Versions: {versions}.",
+        Tabular(
+            "The options of each study, defaults included, and a hash of the code that computed "
+            "it. An option that is not listed follows the data.",
+            ["Study", "Options", "Code"],
+            studies,
+            text_columns=3,
+        ),
+    ]
+    if files:
+        blocks.append(Tabular("The data files.", ["File", "Checksum and options"], files, None, 2))
+    return blocks
+
+
+def _settings(value: Any) -> str:
+    """Options as one would type them in the config."""
+    if isinstance(value, dict):
+        given = {key: each for key, each in value.items() if each not in (None, [])}
+        nested = {key: _settings(each) for key, each in given.items()}
+        return ", ".join(
+            f"{key}: {{{text}}}" if isinstance(given[key], dict) else f"{key}: {text}"
+            for key, text in nested.items()
+        )
+    if isinstance(value, list):
+        items = [f"{{{_settings(v)}}}" if isinstance(v, dict) else _settings(v) for v in value[:30]]
+        return f"[{', '.join(items)}{', …' if len(value) > 30 else ''}]"
+    if isinstance(value, bool):
+        return str(value).lower()
+    return f"{value:.6g}" if isinstance(value, float) else str(value)

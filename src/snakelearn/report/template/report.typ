@@ -1,0 +1,64 @@
+// The order of the report. Every string comes from document.json, so none is read as markup.
+#import "blocks.typ": block-of, remarks, study-link, study-label, tagged, web-or-print
+#import "style.typ": styled
+
+#let report = json("document.json")
+#set document(title: report.title, date: none)
+#show: styled.with(report.title)
+
+#let body-studies = report.studies.filter(study => not study.appendix)
+#let appendices = report.studies.filter(study => study.appendix)
+#let dataset-label(name) = label("data:" + name)
+
+#let chapter(study) = {
+  [#heading(study.title)#study-label(study.name)]
+  tagged("byline")[
+    Study #raw(study.name)#if study.dataset != none [, on the data set
+      #link(dataset-label(study.dataset), raw(study.dataset))]
+  ]
+  tagged("answer")[
+    #par[*Question.* #study.question]
+    #par[*Finding.* #study.finding]
+  ]
+  if study.method-in == study.name {
+    if not study.appendix { heading(level: 2, outlined: false, numbering: none)[Method] }
+    block-of(study.method)
+  } else {
+    par[The method is that of #ref(study-label(study.method-in)).]
+  }
+  if not study.appendix { heading(level: 2, outlined: false, numbering: none)[Results] }
+  study.blocks.map(block-of).join()
+  remarks([Notes], study.notes)
+}
+
+#title()
+#tagged("subtitle", report.subtitle)
+
+#heading(numbering: none, outlined: false)[Findings]
+#tagged("findings", enum(
+  tight: false,
+  ..(body-studies + appendices).map(study => [#study-link(study). #study.finding]),
+))
+
+#tagged("contents", outline(depth: 1))
+#web-or-print(none, pagebreak(weak: true))
+
+#body-studies.map(chapter).join()
+
+#counter(heading).update(0)
+#set heading(numbering: "A", supplement: [Appendix])
+
+#appendices.map(chapter).join()
+
+#if report.datasets != () [
+  = Data
+  #for dataset in report.datasets {
+    [#heading(level: 2, numbering: none, dataset.name)#dataset-label(dataset.name)]
+    par[#dataset.description The prepared table has #dataset.size.]
+    list(..dataset.notes)
+    if dataset.credit != "" { par[_Credit._ #dataset.credit] }
+  }
+]
+
+= How these results were made
+#report.provenance.map(block-of).join()

@@ -35,7 +35,8 @@ class ReadingOptions(Model):
         None, description="The decimal mark. The other mark may then group thousands."
     )
     encoding: str | None = Field(
-        None, description="The text encoding, such as `cp1252`. By default it is detected."
+        None,
+        description="The text encoding, such as `cp1251`, if it is not UTF-8, UTF-16 or `cp1252`.",
     )
     header: StrictBool | Count | None = Field(
         None,

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-import charset_normalizer
+import chardet
 
 from snakelearn.config.dataset import ReadingOptions
 from snakelearn.datasets.cells import Row
@@ -16,6 +16,8 @@ from snakelearn.errors import InputError
 WHITESPACE = " "
 _SEPARATORS = "\t;|,"  # the comma is last, since it may be a decimal mark
 _LINES_TO_JUDGE = 60
+# A table has too little prose to tell one legacy code page from another.
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
 class Text(NamedTuple):
@@ -36,19 +38,22 @@ def read_text(path: Path, options: ReadingOptions) -> Text:
     lines[0] = lines[0].removeprefix("\ufeff")
     separator = options.separator or _separator(lines)
     notes = []
-    if not options.encoding and not encoding.startswith(("ascii", "utf")):
+    if not options.encoding and not encoding.lower().startswith(("ascii", "utf")):
         notes.append(f"The text is read as {encoding}. If letters look wrong, set `encoding`.")
     return Text(_rows(path.name, lines, separator), separator, notes)
 
 
 def _encoding(path: Path) -> str:
-    match = charset_normalizer.from_path(path, preemptive_behaviour=False).best()
-    if match is None:
+    data = path.read_bytes()
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)[
+        "encoding"
+    ]
+    if encoding is None:
         raise InputError(
             f"{path.name}: this is not a text table, an Excel workbook or a Parquet file. "
             "Save it as one of those or, if it is text, set `encoding`."
         )
-    return match.encoding
+    return encoding
 
 
 def _split(lines: list[str], separator: str, strict: bool = False) -> Iterator[list[str]]:

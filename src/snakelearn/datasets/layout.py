@@ -78,7 +78,7 @@ def find_layout(source: str, word: str, rows: list[Row], options: DatasetOptions
                 )
         elif options.header or _numbered_names(table[first_data], signs[first_data]):
             header = first_data
-        elif signs[first_data].words or (signs[first_data].unknown and not signs[first_data].known):
+        elif signs[first_data].words + signs[first_data].unknown and not signs[first_data].known:
             raise InputError(
                 f"{source}, {word} {rows[first_data][0]}: this could be column names or data, "
                 f"since {_odd_cell(table[first_data], table[-1])} is unlike the cells below it. "

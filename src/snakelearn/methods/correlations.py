@@ -52,13 +52,26 @@ def standardize(x: Floats, y: Floats) -> Standardized:
 def _unit_rows(values: Floats) -> tuple[Floats, Floats, Floats]:
     """Rows centred and of length 1, their means, and what they were multiplied by."""
     rows = np.array(values, dtype=float, order="C")
-    mean = rows.mean(axis=1)
-    rows -= mean[:, None]
-    length = np.sqrt(np.vecdot(rows, rows))
-    varies = length > 1e-13 * math.sqrt(rows.shape[1]) * np.abs(mean)
-    inverse = np.divide(1, length, out=np.zeros_like(length), where=varies)
-    rows *= inverse[:, None]
+    mean, inverse = np.zeros((2, len(rows)))
+    _centre_and_scale(rows, mean, inverse)
     return rows, mean, inverse
+
+
+@compiled
+def _centre_and_scale(rows: Floats, mean: Floats, inverse: Floats) -> None:
+    """Finishes each row while it is in the processor's cache."""
+    n = rows.shape[1]
+    for j in range(len(rows)):
+        row, first = rows[j], rows[j, 0]
+        total = squares = 0.0
+        for i in range(n):
+            total += row[i] - first
+        centre = mean[j] = first + total / n
+        for i in range(n):
+            squares += (row[i] - centre) ** 2
+        scale = inverse[j] = 1 / math.sqrt(squares) if squares > n * (1e-13 * centre) ** 2 else 0.0
+        for i in range(n):
+            row[i] = (row[i] - centre) * scale
 
 
 class Correlations:

@@ -11,6 +11,9 @@ from snakelearn.methods.correlations import Correlations, Projection, Standardiz
 
 MOST_ROUNDS = 10
 PENALTY_SHARES = np.geomspace(1, 1e-3, 100)  # of the least penalty that selects nothing
+# The path ends once it holds this many columns more than any fit could pay for. It hardly ever
+# sheds so many again, and what is left of it is the slowest part.
+SPARE_COLUMNS = 3
 # On squared steps in standard units, relative to the noise variance in those units.
 _TOLERANCE = 1e-8
 
@@ -52,13 +55,21 @@ def scad_by_bic(data: Standardized, kept: list[int], noise_variance: float) -> t
     n = len(data.response)
     tolerance = _TOLERANCE * min(n * noise, 1.0)
     penalties = np.abs(linear).max() * PENALTY_SHARES
-    beta = _best_of_path(columns @ columns.T, linear, penalties, noise * math.log(n), tolerance)
+    gram, price = columns @ columns.T, noise * math.log(n)
+    explainable = linear @ np.linalg.solve(gram + 1e-12 * np.eye(len(gram)), linear)
+    most_gain = float(explainable) + SPARE_COLUMNS * price
+    beta = _best_of_path(gram, linear, penalties, price, most_gain, tolerance)
     return order[beta != 0], beta[beta != 0]
 
 
 @compiled
 def _best_of_path(
-    gram: Floats, linear: Floats, penalties: Floats, price: float, tolerance: float
+    gram: Floats,
+    linear: Floats,
+    penalties: Floats,
+    price: float,
+    most_gain: float,
+    tolerance: float,
 ) -> Floats:
     """The first solution with the least RSS + `price` for each non-zero coefficient."""
     size = len(linear)
@@ -69,12 +80,15 @@ def _best_of_path(
         for j in range(size):
             l1[j] = penalty
         descend(gram, gradient, beta, l1, ridge, True, tolerance)
-        score = 0.0
+        cost = gain = 0.0
         for j in range(size):
             if beta[j] != 0:
-                score += price - beta[j] * (linear[j] + gradient[j])
-        if score < least:
-            least = score
+                cost += price
+                gain += beta[j] * (linear[j] + gradient[j])
+        if cost - most_gain > least:
+            break
+        if cost - gain < least:
+            least = cost - gain
             for j in range(size):
                 best[j] = beta[j]
     return best

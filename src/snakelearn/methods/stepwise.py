@@ -6,7 +6,14 @@ from collections.abc import Callable
 import numpy as np
 
 from snakelearn.arrays import Floats, Ints
-from snakelearn.methods.correlations import EXACT, Correlations, Projection, Standardized, largest
+from snakelearn.methods.correlations import (
+    COLLINEAR,
+    EXACT,
+    Correlations,
+    Projection,
+    Standardized,
+    largest,
+)
 
 START_SIZES = (2, 4, 8, 16)
 PATIENCE = 4  # steps in a row that may fail to improve the criterion before a pass gives up
@@ -28,7 +35,7 @@ class HolpStepwise:
         self.most = min(self.p, self.n - 2) if self.p < self.n else (self.n - 1) // 2
         self.most = max(self.most, 0)
         scores, self._correlations = _holp(data)
-        self._ranked = largest(np.abs(scores), START_SIZES[-1])[: self.most]
+        self._starts = self._starting_sets(largest(np.abs(scores), START_SIZES[-1])[: self.most])
 
     def select(self, noise_variance: float) -> tuple[Ints, Floats]:
         """The selected columns and their least-squares coefficients in standard units.
@@ -64,17 +71,25 @@ class HolpStepwise:
         fit = Projection(self._correlations, members, len(members))
         return self.data.y_length**2 * max(fit.rss, 0) / max(n - 1 - len(fit.members), 1)
 
+    def _starting_sets(self, ranked: list[int]) -> list[list[int]]:
+        """The top columns, and the top two with the column that all of them explain best.
+
+        That column is their common factor, if they have one. Without a start of its own it can be
+        lost, since several of its proxies together hide its effect.
+        """
+        left = Projection(self._correlations, ranked, len(ranked)).variance
+        factor = largest(np.where(left > COLLINEAR, 1 - left, 0), 1)
+        return [*(ranked[:size] for size in START_SIZES), (factor + ranked[:2])[: self.most]]
+
     def _log_choices(self) -> Floats:
         size = np.maximum(np.arange(1, self.most + 1), FIRST_COLUMNS)
         return np.log(np.maximum(self.p / size, 1))
 
     def _search(self, criterion: Criterion) -> list[int]:
         """From each start, grow and prune in turn until a model comes up again."""
-        self._correlations.rows(self._ranked)  # one matrix product is faster than many
         best: tuple[float, list[int]] = (criterion(1.0, 0), [])
         visited = set()
-        for size in START_SIZES:
-            members = self._ranked[:size]
+        for members in self._starts:
             while frozenset(members) not in visited:
                 visited.add(frozenset(members))
                 score, members = self._prune(self._grow(members, criterion), criterion)

@@ -64,7 +64,7 @@ def _selection(variables: pd.DataFrame, methods: list[str]) -> Figure:
     is_true = variables.groupby("variable")["coefficient"].first() != 0
     true, nulls = shares[is_true].head(MOST_TRUE_VARIABLES), shares[~is_true]
     nulls = nulls.loc[nulls.sum(axis=1).nlargest(MOST_NULL_VARIABLES).index]
-    groups = {"In the model": true, "Not in the model: the most selected": nulls}
+    groups = {"In the model": true, "Others, most selected": nulls}
     groups = {title: group for title, group in groups.items() if len(group)}
     widths = [max(len(group), len(true) / 2) for group in groups.values()]
     figure, (axes,) = panels(

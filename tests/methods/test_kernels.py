@@ -28,7 +28,7 @@ from snakelearn.methods.kernels import (
     bandwidth=st.none() | st.floats(0.1, 50),
     degree=st.integers(1, 6),
     offset=st.floats(0, 3),
-    shift=st.integers(1, 2),
+    shift=st.none() | st.floats(0.1, 2),
 )
 def test_every_kernel_is_positive_semi_definite(name, x, bandwidth, degree, offset, shift):
     kernel = Kernel(name, bandwidth, degree, offset, shift=shift, image_shape=(2, 3))

@@ -36,8 +36,12 @@ class KernelOptions(Model):
         description="s in `polynomial`. By default, the power of ten that brings the mean of "
         "s·‖x‖² between 1 and 10.",
     )
-    shift: int | None = Field(
-        None, ge=1, le=3, description="The largest shift of `image`, in pixels. By default, 1."
+    shift: float | None = Field(
+        None,
+        gt=0,
+        le=3,
+        description="The largest shift of `image`, in pixels; a fraction gives the last pixel "
+        "that much weight. By default, a sixteenth of the shorter side, up to 2.",
     )
 
     @model_validator(mode="before")

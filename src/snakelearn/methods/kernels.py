@@ -117,7 +117,7 @@ class Kernel:
     degree: int = 4
     offset: float = 1.0
     scale: float | None = None
-    shift: int = 1
+    shift: float | None = None  # a fraction gives the outermost moves that much weight
     image_shape: tuple[int, int] | None = None
     background: float | None = None  # the blank pixel that surrounds an image
 
@@ -128,8 +128,9 @@ class Kernel:
             raise ValueError("The image kernel needs `image_shape`.")
 
     def adapted_to(self, x: Floats) -> Self:
-        """The median distance as bandwidth, the lightest pixel as background, and as scale the
-        power of ten that brings the mean of ‖x‖² between 1 and 10."""
+        """The bandwidth is the median distance, and the scale is the power of ten that brings
+        the mean of ‖x‖² between 1 and 10. An image's background is the lightest pixel, and its
+        shift a sixteenth of its shorter side, up to 2."""
         kernel = self
         if self.name == "polynomial" and self.scale is None:
             size = float(np.vdot(x, x)) / len(x) or 1.0
@@ -138,6 +139,8 @@ class Kernel:
             kernel = replace(kernel, bandwidth=median_distance(x))
         if self.name == "image" and self.background is None:
             kernel = replace(kernel, background=float(x.min()))
+        if self.name == "image" and self.image_shape and self.shift is None:
+            kernel = replace(kernel, shift=min(min(self.image_shape) / 16, 2.0))
         return kernel
 
     def __call__(self, x: Floats, y: Floats | None = None) -> Floats:
@@ -164,23 +167,26 @@ class Kernel:
         """Images move on a blank canvas, so only the difference of their two moves matters."""
         assert self.image_shape is not None
         height, width = self.image_shape
-        reach = 2 * self.shift
+        shift = self.shift or 1.0
+        reach = 2 * math.ceil(shift)
+        chances = np.minimum(shift + 1 - np.abs(np.arange(reach + 1) - reach // 2), 1)
+        differences = np.convolve(chances, chances) / chances.sum() ** 2
         first = x - (self.background or 0.0)
         second = first if y is None else y - (self.background or 0.0)
         canvas = np.pad(second.reshape(-1, height, width), [(0, 0), (reach, reach), (reach, reach)])
         norms = np.add.outer((first**2).sum(axis=1), (second**2).sum(axis=1))
         total = np.zeros_like(norms)
         for move in product(range(-reach, reach + 1), repeat=2):
-            pairs_of_moves = math.prod(reach + 1 - abs(step) for step in move)
+            top, left = reach + move[0], reach + move[1]
+            chance = differences[top] * differences[left]
             if y is None and move != (0, 0):
                 if move < (0, 0):
                     continue  # the transpose of the opposite move
-                pairs_of_moves *= 2
-            top, left = reach + move[0], reach + move[1]
+                chance *= 2
             moved = canvas[:, top : top + height, left : left + width].reshape(len(second), -1)
             term = first @ (-2 * moved).T
             term += norms
             gaussian(term, gamma, out=term)
-            term *= pairs_of_moves / (reach + 1) ** 4
+            term *= chance
             total += term
         return (total + total.T) / 2 if y is None else total

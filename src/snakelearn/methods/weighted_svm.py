@@ -122,7 +122,7 @@ def _improved(
         met = bounded[active[active > 1] - 2]  # it counts from 1, and the equality comes first
         improved[met % size] = np.r_[low, high][met]
         # The equality can put one more row on a bound, up to rounding.
-        near = 1e-13 * np.minimum(high - low, np.abs(improved).max())
+        near = 1e-8 * np.minimum(high - low, scale * np.abs(step).max())
         for bound in (low, high):
             improved = np.where(np.abs(improved - bound) < near, bound, improved)
         return improved

@@ -1,0 +1,1 @@
+"""Enlarge and smooth one image by kernel ridge regression."""

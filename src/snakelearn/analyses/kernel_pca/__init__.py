@@ -1,0 +1,1 @@
+"""Kernel principal components, and how well they separate the classes."""

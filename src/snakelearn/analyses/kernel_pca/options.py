@@ -1,0 +1,28 @@
+from pydantic import Field
+
+from snakelearn.config.base import Classes, Cost, Size, Standardize, TableOptions
+from snakelearn.config.kernels import Kernels
+
+MAX_SAMPLE = 5000
+
+
+class Options(TableOptions):
+    """Principal components of a sample under several kernels, how well each kernel's components
+    separate the classes, and the pair of classes that is hardest to separate."""
+
+    tables = ("scores", "separation", "pairs")
+
+    classes: Classes = None
+    per_class: int = Field(50, ge=3, le=MAX_SAMPLE // 2, description="Rows drawn from each class.")
+    kernels: Kernels | None = Field(
+        None,
+        description="The kernels; each is compared with the one before it and with the first. "
+        "By default `linear`, `rbf` and, where rows are images, `image`.",
+    )
+    standardize: Standardize = None
+
+    def cost(self, size: Size, unit: str | None) -> Cost:
+        rows = min(self.per_class * size.classes, size.rows, MAX_SAMPLE)
+        pairs = rows * (rows + 1000)
+        memory = 100 + 3.5e-5 * pairs + 6e-5 * rows * size.features
+        return Cost(memory, 5 + pairs * (5e-7 + 3e-9 * size.features))

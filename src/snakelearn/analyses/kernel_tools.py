@@ -1,0 +1,61 @@
+"""What the kernel analyses share: a config's kernel made ready, and rows to fit and score on."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from snakelearn.analyses.rows import make_folds
+from snakelearn.arrays import Bools, Floats, Ints
+from snakelearn.config.kernels import KernelOptions
+from snakelearn.datasets.table import Table
+from snakelearn.methods.kernels import Kernel
+
+_FOLDS = 5
+
+
+def require_images(table: Table, what: str) -> tuple[int, int]:
+    if table.image_shape is None:
+        raise table.error(
+            f"{what} needs rows that are images. If the features are pixels, give the data set "
+            "an `image_shape: [height, width]`."
+        )
+    return table.image_shape
+
+
+def kernel_named(table: Table, options: KernelOptions) -> Kernel:
+    if options.name == "image":
+        require_images(table, "the kernel `image`")
+    return Kernel(**options.model_dump(exclude_none=True), image_shape=table.image_shape)
+
+
+def kernels_named(table: Table, chosen: list[KernelOptions] | None, *usual: Any) -> list[Kernel]:
+    """The `chosen` kernels, or else the `usual` ones and, where rows are images, `image`."""
+    names = [*usual, "image"] if table.image_shape else usual
+    return [kernel_named(table, each) for each in chosen or (KernelOptions(name=n) for n in names)]
+
+
+def kernel_matrix(table: Table, kernel: Kernel, x: Floats, y: Floats | None = None) -> Floats:
+    with np.errstate(over="ignore", invalid="ignore"):
+        matrix = kernel(x, y)
+    if not -1e150 < matrix.min() <= matrix.max() < 1e150:
+        raise table.error(
+            f"the {kernel.name} kernel overflows on these features. "
+            "Set `standardize: true`, or give the kernel smaller parameters."
+        )
+    return matrix
+
+
+def sample_per_class(y: Ints, allowed: Bools, count: int, rng: np.random.Generator) -> Ints:
+    """Up to `count` of the allowed rows of each class, class by class, in random order."""
+    shuffled = rng.permutation(np.flatnonzero(allowed))
+    return np.concatenate([shuffled[y[shuffled] == label][:count] for label in np.unique(y)])
+
+
+def scoring_folds(table: Table, y: Ints, enough: int, rng: np.random.Generator) -> Iterator[Bools]:
+    """The held-out rows of each of five folds, until `enough` rows have been held out."""
+    count = min(_FOLDS, max(len(np.unique(table.units)), 2))
+    folds = make_folds(table, y, count, rng)
+    for fold in range(count):
+        if np.sum(folds < fold) < enough:
+            yield folds == fold

@@ -1,0 +1,1 @@
+"""The kernel mean embeddings of two classes on a plane."""

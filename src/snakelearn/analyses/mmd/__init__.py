@@ -1,0 +1,1 @@
+"""A kernel two-sample test between two classes."""

@@ -1,0 +1,1 @@
+"""A support vector machine with a weight on each row, solved from both sides."""

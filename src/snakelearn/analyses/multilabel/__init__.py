@@ -1,0 +1,1 @@
+"""One-against-all SVMs for several labels at once."""

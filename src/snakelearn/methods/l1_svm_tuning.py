@@ -1,0 +1,101 @@
+"""Choose C for L1-penalised SVMs by cross-validation: label by label, or along a chain."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from snakelearn.arrays import Floats, Ints
+from snakelearn.methods.grids import Axis, search_grid
+from snakelearn.methods.l1_svm import Planes, fit_l1_svms
+from snakelearn.methods.svm_tuning import Tuning
+from snakelearn.methods.uncertainty import mean_and_se
+
+_FOLD_TOLERANCE = 1e-3  # a count of errors needs fewer digits than a coefficient
+
+
+class TunedPlanes(NamedTuple):
+    tuning: Tuning
+    planes: Planes  # refitted to all the rows at the chosen C
+
+
+def cost_axis(rows: int, given: Sequence[float] | None = None) -> Axis:
+    """By default half decades for standardised features, from a C that selects few of them."""
+    if given is not None:
+        return Axis(np.unique(given), extensions=0)
+    return Axis(10.0 ** (math.ceil(-math.log10(rows)) + np.arange(11) / 2), extensions=2)
+
+
+def tune_l1_svms(
+    x: Floats,
+    labels: Ints,
+    classes: Sequence[int],
+    folds: Ints,
+    costs: Axis,
+    units: Ints,
+    *,
+    smote_seed: int | None = None,
+    x_when_held: Floats | None = None,
+) -> list[TunedPlanes]:
+    """For each column of `labels`, the C of least error. Ties go to the smaller.
+
+    SMOTE sees each fold's training rows alone. A held-out row is predicted from its features in
+    `x_when_held`, if those differ from the ones that it trains with.
+    """
+    x_when_held = x if x_when_held is None else x_when_held
+
+    def out_of_fold(values: Floats) -> Ints:
+        predicted = np.empty((len(values), *labels.T.shape), np.int16)
+        for fold in np.unique(folds):
+            held = folds == fold
+            training = x[~held], labels[~held], classes, values
+            paths = fit_l1_svms(*training, smote_seed=smote_seed, tolerance=_FOLD_TOLERANCE)
+            for label, path in enumerate(paths):
+                predicted[:, label, held] = path.scores(x_when_held[held]).argmax(axis=-1)
+        return predicted
+
+    search = search_grid(out_of_fold, [costs], lambda guesses: (guesses != labels.T).sum(axis=-1))
+    values, steps = search.grids[0], [step for (step,) in search.best]
+    paths = fit_l1_svms(x, labels, classes, values[: max(steps) + 1], smote_seed=smote_seed)
+    fits = []
+    for y, guesses, step, path in zip(
+        labels.T, search.outcomes.swapaxes(0, 1), steps, paths, strict=True
+    ):
+        errors, se = np.transpose([mean_and_se(wrong, units) for wrong in guesses != y])
+        grid = pd.DataFrame({"C": values, "gamma": np.nan, "error": errors, "error_se": se})
+        cost = float(values[step])
+        tuning = Tuning(cost, None, grid, guesses[step], search.extended, search.at_edge)
+        fits.append(TunedPlanes(tuning, path.at(step)))
+    return fits
+
+
+def tune_chain(
+    x: Floats, labels: Ints, classes: Sequence[int], folds: Ints, costs: Axis, units: Ints
+) -> list[TunedPlanes]:
+    """A link for each label, whose features are `x` and the earlier labels, one-hot.
+
+    A link learns from the true earlier labels. A held-out row brings only predicted ones, made by
+    links that were fitted without its fold, just as a new row would.
+    """
+    links, x_when_held = [], x
+    for y, count in zip(labels.T, classes, strict=True):
+        (link,) = tune_l1_svms(x, y[:, None], [count], folds, costs, units, x_when_held=x_when_held)
+        links.append(link)
+        x = _with_label(x, y, count)
+        x_when_held = _with_label(x_when_held, link.tuning.predictions, count)
+    return links
+
+
+def chain_scores(links: Sequence[TunedPlanes], x: Floats) -> list[Floats]:
+    """Each label's decision values. Every link sees what the links before it predicted."""
+    scores = []
+    for link in links:
+        scores.append(link.planes.scores(x))
+        x = _with_label(x, scores[-1].argmax(axis=1), scores[-1].shape[1])
+    return scores
+
+
+def _with_label(x: Floats, y: Ints, classes: int) -> Floats:
+    return np.column_stack([x, np.eye(classes)[y]])

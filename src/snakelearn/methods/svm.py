@@ -1,0 +1,178 @@
+"""Fit a linear or Gaussian SVM to any number of classes, and predict with it.
+
+Classes are numbers from 0. Throughout, a `gamma` of None means the linear kernel. Classes meet
+one against one and vote, as in libsvm, or with `against_all` each meets all the others and the
+largest decision value wins. A class without training rows is never predicted.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from snakelearn.arrays import Floats, Ints
+from snakelearn.methods.kernels import gaussian, squared_distances
+from snakelearn.methods.smo import TOLERANCE
+from snakelearn.methods.svm_binary import MOST_STORED_ROWS, KernelRows, kernel_sums
+
+_MOST_DECISIONS = 2**23  # held at once while predicting
+
+
+class Contest(NamedTuple):
+    """A two-class problem. A positive decision value speaks for `second`."""
+
+    first: int | None  # None stands for all the other classes
+    second: int
+
+    def signs(self, y: Ints) -> Floats:
+        """+1 or −1 for each row, and 0 for one that takes no part."""
+        against = y != self.second if self.first is None else y == self.first
+        return (y == self.second) - against.astype(float)
+
+    def award(self, decisions: Floats, scores: Floats) -> None:
+        """Add the outcome to `scores`, whose first axis is the class."""
+        if self.first is None:
+            scores[self.second] = decisions
+        else:
+            scores[self.second] += decisions >= 0
+            scores[self.first] += decisions < 0
+
+
+def contests(classes: int, against_all: bool) -> list[Contest]:
+    if against_all:
+        return [Contest(None, second) for second in range(classes)]
+    return [Contest(*pair) for pair in combinations(range(classes), 2)]
+
+
+def shared_problems(
+    labels: Ints, contests_of_label: Sequence[list[Contest]]
+) -> Iterator[tuple[Ints, Floats, list[tuple[int, int, float]]]]:
+    """Each distinct problem's rows and signs, and its uses: (label, contest's position, ±1).
+
+    A genus with one species is the same problem as that species, and of two classes, each
+    against the rest is the other's mirror image.
+    """
+    uses: dict[bytes, list[tuple[int, int, float]]] = {}
+    for label, label_contests in enumerate(contests_of_label):
+        for position, contest in enumerate(label_contests):
+            signs = contest.signs(labels[:, label])
+            flip = float(signs[np.argmax(signs != 0)]) or 1.0
+            key = np.packbits([flip * signs > 0, flip * signs < 0]).tobytes()
+            uses.setdefault(key, []).append((label, position, flip))
+    for shared in uses.values():
+        label, position, flip = shared[0]
+        signs = flip * contests_of_label[label][position].signs(labels[:, label])
+        rows = np.flatnonzero(signs)
+        yield rows, signs[rows], shared
+
+
+class Space:
+    """The rows moved and scaled to a total variance of 1, with their distances computed once."""
+
+    def __init__(self, x: Floats, keep_distances: bool = True) -> None:
+        self.centre = x.mean(axis=0)
+        self.variance = total_variance(x)
+        self.x = self.place(x)
+        self._keep_distances = keep_distances
+        self._distances: Floats | None = None
+        self._matrix: Floats | None = None
+
+    def place(self, x: Floats) -> Floats:
+        return (x - self.centre) / np.sqrt(self.variance)
+
+    def costs(self, costs: Floats, gamma: float | None) -> Floats:
+        """The costs that give the same fits in this space."""
+        return np.asarray(costs, dtype=float) * (self.variance if gamma is None else 1.0)
+
+    def under(self, gamma: float | None) -> KernelRows:
+        """Each call overwrites the matrix of the call before."""
+        if gamma is None:
+            return KernelRows(self.x, None)
+        if len(self.x) <= MOST_STORED_ROWS:
+            if self._distances is None:
+                self._distances = squared_distances(self.x, dtype=np.float32)
+                self._matrix = None if self._keep_distances else self._distances
+            self._matrix = gaussian(self._distances, gamma * self.variance, out=self._matrix)
+        return KernelRows(self.x, gamma * self.variance, self._matrix)
+
+
+def total_variance(x: Floats) -> float:
+    """Half the mean squared distance between rows, or 1 if all are the same."""
+    return float((x - x[0]).var(axis=0).sum()) or 1.0
+
+
+@dataclass(frozen=True)
+class Svm:
+    classes: int
+    contests: list[Contest]
+    gamma: float | None
+    support: Ints  # positions among the training rows
+    # Each contest's decision value is its intercept plus its coefficients times either
+    # k(support vector, x) or, for the linear kernel, x itself.
+    support_vectors: Floats
+    coefficients: Floats
+    intercepts: Floats
+
+    def decisions(self, x: Floats) -> Floats:
+        """Rows by contests."""
+        if self.gamma is None:
+            return x @ self.coefficients.T + self.intercepts
+        scale = np.sqrt(self.gamma)  # single precision then suits data of any scale
+        sums = kernel_sums(self.coefficients, scale * self.support_vectors, scale * x, 1.0)
+        return sums.T + self.intercepts
+
+    def scores(self, x: Floats) -> Floats:
+        """Rows by classes: votes, or against all the decision values."""
+        scores = np.zeros((self.classes, len(x)))
+        step = _MOST_DECISIONS // max(len(self.contests), 1)
+        for start in range(0, len(x), step):
+            rows = slice(start, start + step)
+            for contest, decisions in zip(self.contests, self.decisions(x[rows]).T, strict=True):
+                contest.award(decisions, scores[:, rows])
+        return scores.T
+
+    def predict(self, x: Floats) -> Ints:
+        return self.scores(x).argmax(axis=1)
+
+
+def fit_svm(
+    x: Floats,
+    y: Ints,
+    cost: float,
+    gamma: float | None = None,
+    *,
+    classes: int | None = None,
+    against_all: bool = False,
+    weights: Floats | None = None,
+    tolerance: float = TOLERANCE,
+) -> Svm:
+    """Minimise ½‖f‖² + C·Σ wᵢ(1 − yᵢ(f(xᵢ) + b))₊ in each contest, under exp(−γ‖x − x′‖²) or x·x′.
+
+    `classes` is their number, in case the last ones have no rows here.
+    """
+    classes = classes or int(y.max()) + 1
+    weights = np.ones(len(x)) if weights is None else weights
+    pairs = contests(classes, against_all)
+    space = Space(x, keep_distances=False)
+    kernel, costs = space.under(gamma), space.costs(np.array([cost]), gamma)
+    is_support = np.zeros(len(x), dtype=bool)
+    fits = []
+    for rows, signs, uses in shared_problems(y[:, None], [pairs]):
+        path = kernel.take(rows).path(signs * weights[rows], costs, tolerance)
+        used = np.flatnonzero(path.coefficients[0])
+        is_support[rows[used]] = True
+        values = path.slopes[0] if gamma is None else path.coefficients[0, used]
+        fits += [(at, rows[used], flip * values, flip * path.intercepts[0]) for _, at, flip in uses]
+
+    support = np.flatnonzero(is_support)
+    coefficients = np.zeros((len(pairs), x.shape[1] if gamma is None else len(support)))
+    intercepts = np.zeros(len(pairs))
+    for position, rows, values, intercept in fits:
+        columns = slice(None) if gamma is None else np.searchsorted(support, rows)
+        coefficients[position, columns], intercepts[position] = values, intercept
+    if gamma is None:
+        coefficients /= np.sqrt(space.variance)
+        intercepts -= coefficients @ space.centre
+    return Svm(classes, pairs, gamma, support, x[support], coefficients, intercepts)

@@ -1,0 +1,1 @@
+"""The report's appendix: short derivations, each with a numerical check."""

@@ -23,3 +23,16 @@ def ridge_path(gram: Floats, y: Floats, penalties: Floats) -> RidgePath:
     coefficients = vectors @ (gains * (y @ vectors)[:, None])
     residuals = coefficients / (np.square(vectors, out=vectors) @ gains)
     return RidgePath(coefficients, residuals, eigenvalues @ gains)
+
+
+def ridge_coefficients(gram: Floats, y: Floats, penalty: float) -> Floats:
+    """α for one λ, by a Cholesky factorisation, which costs a tenth as much as the path."""
+    from scipy.linalg import cho_factor, cho_solve
+
+    system = gram.copy()
+    system[np.diag_indices_from(system)] += len(y) * penalty
+    try:
+        factor = cho_factor(system.T, lower=True, overwrite_a=True, check_finite=False)
+    except np.linalg.LinAlgError:  # nλ is below the rounding error of K
+        return ridge_path(gram, y, np.array([penalty])).coefficients[:, 0]
+    return cho_solve(factor, y, check_finite=False)

@@ -126,6 +126,9 @@ class Kernel:
             raise ValueError(f"There is no kernel {self.name!r}; choose one of {KERNELS}.")
         if self.name == "image" and self.image_shape is None:
             raise ValueError("The image kernel needs `image_shape`.")
+        sizes = (self.bandwidth, self.scale, self.shift, self.degree)
+        if not (all(size is None or size > 0 for size in sizes) and self.offset >= 0):
+            raise ValueError("A kernel's parameters must be positive; the offset may be 0.")
 
     def adapted_to(self, x: Floats) -> Self:
         """The bandwidth is the median distance, and the scale is the power of ten that brings

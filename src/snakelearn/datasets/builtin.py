@@ -127,7 +127,7 @@ def _simulated_mixture(name: str) -> Table:
 def _anuran(name: str, path: Path) -> Table:
     return _table(
         name,
-        pd.read_csv(path, float_precision="round_trip"),
+        pd.read_csv(path),
         _TAXA,
         group="RecordID",
         description="7,195 syllables of frog calls from 60 recordings, each with 22 mel-frequency "

@@ -22,6 +22,10 @@ class Column:
     problem: tuple[int, str] | None  # a row that cannot be read, and why
     notes: list[str] = field(default_factory=list)
 
+    @property
+    def blank(self) -> bool:
+        return self.reason in (Reason.EMPTY, Reason.CONSTANT)
+
     def usable(self, cells: Cells) -> Self:
         """A bad cell is an error only in a column that is used."""
         if self.problem:
@@ -64,13 +68,9 @@ def read_column(cells: Cells, index: int, categorical: bool, missing: list[str])
         numbers = None if are_dates(list(map(str, sample))) else numbers  # such as 31.01.2024
     if numbers:
         reason = why_not_numbers(name, numbers.values)
-        if numbers.problem and reason in (Reason.EMPTY, Reason.CONSTANT):
-            reason = None  # the cells that cannot be read may well vary
         notes = [f"'{name}' is read as numbers, without its '{numbers.unit}'."] * bool(numbers.unit)
         return Column(name, index, numbers.values, None, reason, numbers.problem, notes)
     labels = read_labels(cells, index, as_written=categorical)
-    reason = why_not_labels(name, labels)
-    if categorical and reason not in (Reason.EMPTY, Reason.CONSTANT):
-        reason = None
+    reason = None if categorical and len(labels.levels) > 1 else why_not_labels(name, labels)
     values = np.where(labels.codes < 0, np.nan, labels.codes)
     return Column(name, index, values, labels.levels, reason, labels.problem, labels.notes)

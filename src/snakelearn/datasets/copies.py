@@ -36,7 +36,8 @@ def rows_together(values: Floats, group: pd.Series | None = None) -> Together:
 
 
 def _copies(values: Floats) -> tuple[Ints, list[str]]:
-    comparable = np.where(np.isnan(values), np.inf, values + 0.0)  # one gap and one zero, in bytes
+    comparable = values + 0.0  # which gives −0 the bytes of 0
+    comparable[np.isnan(values)] = np.inf
     copies = pd.factorize(np.array([row.tobytes() for row in comparable], dtype=object))[0]
     rows, repeats = len(copies), len(copies) - int(copies.max()) - 1
     if not repeats:

@@ -18,7 +18,7 @@ from snakelearn.datasets.cells import (
     tidy,
     with_gaps,
 )
-from snakelearn.datasets.layout import find_layout
+from snakelearn.datasets.layout import NUMBER, find_layout
 from snakelearn.datasets.numerals import decimal_mark
 from snakelearn.errors import InputError, listed
 from snakelearn.report.wording import counted
@@ -97,7 +97,7 @@ def _pack(source: str, rows: Iterator[Row], width: int, options: DatasetOptions)
         lines += (line for line, _ in block)
         lengths += (len(cells) for _, cells in block)
         require_within_limits(source, len(lines), width)
-        text = pa.array([cells for _, cells in block], pa.list_(pa.large_string())).flatten()
+        text = pa.array([cells for _, cells in block], pa.list_(pa.string())).flatten()
         blocks.append(with_gaps(text, options))
     sizes = np.array(lengths)
     return _Packed(pa.concat_arrays(blocks), sizes.cumsum() - sizes, sizes, np.array(lines))
@@ -108,7 +108,8 @@ def _end_of_data(packed: _Packed, width: int) -> int:
     end = len(packed.lines)
     while end > max(1, len(packed.lines) - _MOST_ROWS_BELOW):
         filled = [cell for cell in packed.row(end - 1) if cell]
-        footnote = len(filled) == 1 and (width > 2 or packed.lengths[end - 1] == 1)
+        alone = len(filled) == 1 and (width > 2 or packed.lengths[end - 1] == 1)
+        footnote = alone and not NUMBER.fullmatch(filled[0])
         if not (footnote or (filled and _SUMMARY.fullmatch(filled[0]))):
             break
         if 0 <= packed.cells.index(filled[0]).as_py() < packed.starts[end - 1]:
@@ -119,18 +120,21 @@ def _end_of_data(packed: _Packed, width: int) -> int:
 
 def _header(source: str, header: Row, data: list[Row], width: int) -> list[str]:
     names = [tidy(cell) for cell in header[1]]
+    if names[0] == "#" and len(names) == width + 1:  # written as a comment, as NumPy does
+        return names[1:]
     while names and not names[-1]:
         names.pop()
     whole = [cells for _, cells in data if len(cells) >= width]
-    if len(header[1]) >= width or not any(cell.strip() for c in whole for cell in c[len(names) :]):
-        in_use = (j + 1 for c in whole for j in range(len(names), width) if c[j].strip())
-        return names + [""] * (max(in_use, default=0) - len(names))
+    unnamed = [j for cells in whole for j in range(len(names), width) if cells[j].strip()]
+    if len(names) <= width and (len(header[1]) >= width or not unnamed):
+        return names + [""] * (max(unnamed, default=-1) + 1 - len(names))
     row_names = {cells[0] for cells in whole if not re.fullmatch(r"-?\d*[.,]\d+", cells[0])}
     if len(header[1]) == width - 1 and len(row_names) == len(whole):
         return ["", *header[1]]
     raise InputError(
         f"{source}, line {header[0]}: there are {len(names)} column names, but the rows have "
-        f"{width} cells. Name every column, or set `separator` or `header`."
+        f"{width} cells. Name every column, or set `separator`. If this line is a title, set "
+        "`header: false`."
     )
 
 
@@ -149,7 +153,7 @@ def _require_even(
                 "Remove it, or name its column."
             )
         raise InputError(
-            f"{source}, line {line}: there are {length} cells, but the table has {width} columns. "
+            f"{source}, line {line}: {counted(length, 'cell')}, but the table has {width} columns. "
             "Write NA for a missing value, put quotes around a cell that holds the separator "
             f"({separator!r}), or set `separator`."
         )

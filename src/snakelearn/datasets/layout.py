@@ -10,7 +10,8 @@ from snakelearn.config.dataset import DatasetOptions
 from snakelearn.datasets.cells import Row, missing_words, name_key
 from snakelearn.errors import InputError
 
-_NUMBER = re.compile(r"[-+−(<>$€£]*[.,]?\d[\d.,' \xa0\u202f]*([eE][-+]?\d+)?[-)%]?|[-+]?[iI]nf\w*")
+# Anything that is meant as a number, however it is written.
+NUMBER = re.compile(r"[-+−(<>$€£]*[.,]?\d[\d.,' \xa0\u202f]*([eE][-+]?\d+)?[-)%]?|[-+]?[iI]nf")
 _COLUMNS_TO_JUDGE = 60  # from each end
 _MOST_ROWS_ABOVE = 100
 
@@ -21,127 +22,143 @@ class Layout(NamedTuple):
     width: int
 
 
-class _Signs(NamedTuple):
-    """How the cells of one row compare with the rest of their columns."""
+class _Row(NamedTuple):
+    """A row near the top, and how its cells compare with the rest of their columns."""
 
-    numbers: int  # in columns of numbers
-    words: int  # in columns of numbers
-    known: int  # labels that occur again
-    unknown: int  # labels that do not, in columns whose labels mostly do
+    line: int
+    cells: list[str]
+    numbers: int = 0  # in columns of numbers
+    words: int = 0  # in columns of numbers
+    known: int = 0  # labels that occur again
+    unknown: int = 0  # labels that do not, in columns whose labels mostly do
+
+    @property
+    def usual(self) -> int:
+        return self.numbers + self.known
+
+    @property
+    def odd(self) -> int:
+        return self.words + self.unknown
 
     @property
     def like_data(self) -> bool:
-        return self.numbers + self.known > self.words + self.unknown
+        return self.usual > self.odd or self.numbers == self.odd > 0
+
+    @property
+    def filled(self) -> int:
+        return sum(map(bool, self.cells))
 
 
-def find_layout(source: str, word: str, rows: list[Row], options: DatasetOptions) -> Layout:
-    """`rows` are the first that are not blank, and `word` is what a message calls one."""
-    table = [[cell.strip() for cell in cells] for _, cells in rows]
-    width = mode(len(cells) for cells in reversed(table))
-    signs = _signs(table, width, missing_words(options))
-    filled = [sum(map(bool, cells)) for cells in table]
-    half_full = median(filled[len(filled) // 2 :]) / 2
+def find_layout(source: str, word: str, head: list[Row], options: DatasetOptions) -> Layout:
+    """`head` holds the first rows that are not blank, and `word` is what a message calls one."""
+    width = mode(len(cells) for _, cells in reversed(head))
+    rows = _compared(head, width, missing_words(options))
+    half_full = median(row.filled for row in rows[len(rows) // 2 :]) / 2
     # Titles and comments are sparse or have another length. R leaves row names without a heading.
     full = [
-        row
-        for row, cells in enumerate(table[:_MOST_ROWS_ABOVE])
-        if filled[row] > half_full and len(cells) >= width - 1 and not any(cells[width:])
+        index
+        for index, row in enumerate(rows[:_MOST_ROWS_ABOVE])
+        if row.filled > half_full
+        and len(row.cells) >= width - 1
+        and not any(row.cells[width + (row.cells[0] == "#") :])
     ] or [0]
-    first_data = next((row for row in full if signs[row].like_data), full[0] + 1)
+    first_data = next((index for index in full if rows[index].like_data), full[0] + 1)
+    header = _header(source, word, rows, [i for i in full if i <= first_data], first_data, options)
 
-    header: int | None
+    if header is not None:
+        start = header + 1
+        while start < min(first_data, len(rows)) and rows[start].words and not rows[start].usual:
+            start += 1  # a row of units
+        return Layout(header, start, width)
+    start = full[0]
+    while start and _is_irregular_data(rows[start - 1]):
+        start -= 1
+    above = rows[start - 1]
+    if start and options.header is None and above.filled > max(1, half_full):
+        # Names that do not fit the rows must be refused, not skipped as a title.
+        return Layout(None if above.cells[0].startswith("#") else start - 1, start, width)
+    return Layout(None, start, width)
+
+
+def _header(
+    source: str,
+    word: str,
+    rows: list[_Row],
+    candidates: list[int],
+    first_data: int,
+    options: DatasetOptions,
+) -> int | None:
     if options.header is False:
-        header = None
-    elif options.header is not None and options.header is not True:
-        header = next((i for i, (line, _) in enumerate(rows) if line == options.header), None)
-        if header is None:
+        return None
+    if options.header is not None and options.header is not True:
+        lines = [row.line for row in rows]
+        if options.header not in lines:
             raise InputError(
                 f"{source}: `header` is {options.header}, but no table starts at that {word}."
             )
-    else:
-        targets = {name_key(name) for name in options.target if isinstance(name, str)}
-        above = [row for row in full if row < first_data]
-        naming = [
-            row
-            for row in full
-            if row <= first_data
-            and (signs[row].words or signs[row].unknown or not signs[row].like_data)
-            and targets & set(map(name_key, table[row]))
-        ]
-        if candidates := naming or above:
-            variety = {row: len(set(table[row]) - {""}) for row in candidates}
-            header, *rivals = (row for row in variety if variety[row] == max(variety.values()))
-            if rivals:
-                raise InputError(
-                    f"{source}: {word}s {rows[header][0]} and {rows[rivals[0]][0]} both look like "
-                    f"column names. Choose one, as in `header: {rows[header][0]}`."
-                )
-        elif options.header or _numbered_names(table[first_data], signs[first_data]):
-            header = first_data
-        elif signs[first_data].words + signs[first_data].unknown and not signs[first_data].known:
+        return lines.index(options.header)
+
+    targets = {name_key(name) for name in options.target if isinstance(name, str)}
+    wordy = [index for index in candidates if rows[index].odd or not rows[index].like_data]
+    naming = [index for index in wordy if targets & set(map(name_key, rows[index].cells))]
+    if likely := naming or [index for index in candidates if index < first_data]:
+        variety = {index: len(set(rows[index].cells) - {""}) for index in likely}
+        best, *rivals = (index for index in likely if variety[index] == max(variety.values()))
+        if rivals:
             raise InputError(
-                f"{source}, {word} {rows[first_data][0]}: this could be column names or data, "
-                f"since {_odd_cell(table[first_data], table[-1])} is unlike the cells below it. "
-                "Set `header: true` or `header: false`."
+                f"{source}: {word}s {rows[best].line} and {rows[rivals[0]].line} both look like "
+                f"column names. Choose one, as in `header: {rows[best].line}`."
             )
-        else:
-            header = None
+        return best
 
-    if header is None:
-        start = full[0]
-        while start and len(table[start - 1]) == width and _only_data(signs[start - 1]):
-            start -= 1
-    else:
-        start = header + 1
-        while start < min(first_data, len(table)) and _only_units(signs[start]):
-            start += 1
-    return Layout(header, start, width)
+    first = rows[first_data]
+    if options.header or _numbered_names(first, rows[-1]):
+        return first_data
+    if first.odd and not first.known:
+        odd = next(cell for cell in first.cells if cell and not NUMBER.fullmatch(cell))
+        raise InputError(
+            f"{source}, {word} {first.line}: this could be column names or data, since it has "
+            f"both numbers and words ('{odd}'). Set `header: true` or `header: false`."
+        )
+    return None
 
 
-def _signs(table: list[list[str]], width: int, missing: set[str]) -> list[_Signs]:
-    tallies = [Counter[str]() for _ in table[:_MOST_ROWS_ABOVE]]
+def _compared(head: list[Row], width: int, missing: set[str]) -> list[_Row]:
+    table = [[cell.strip() for cell in cells] for _, cells in head]
+    tallies = [Counter[str]() for _ in table]
     for column in range(width):
         if _COLUMNS_TO_JUDGE <= column < width - _COLUMNS_TO_JUDGE:
             continue
-        cells = {
-            row: cells[column]
-            for row, cells in enumerate(table)
+        present = {
+            index: cells[column]
+            for index, cells in enumerate(table)
             if len(cells) >= width and cells[column] not in missing
         }
-        uses = Counter(cells.values())
-        numbers = set(filter(_NUMBER.fullmatch, uses))
-        numeric = 2 * sum(uses[number] for number in numbers) >= len(cells)
-        for row, tally in enumerate(tallies):
-            if row not in cells:
-                continue
+        uses = Counter(present.values())
+        numbers = set(filter(NUMBER.fullmatch, uses))
+        numeric = 2 * sum(uses[number] for number in numbers) >= len(present)
+        for index, cell in present.items():
             if numeric:
-                tally["numbers" if cells[row] in numbers else "words"] += 1
-            elif uses[cells[row]] > 1:
-                tally["known"] += 1
-            elif 4 * len(uses) <= len(cells):
-                tally["unknown"] += 1
-    return [_Signs(*(tally[sign] for sign in _Signs._fields)) for tally in tallies]
+                tallies[index]["numbers" if cell in numbers else "words"] += 1
+            elif uses[cell] > 1:
+                tallies[index]["known"] += 1
+            elif 4 * len(uses) <= len(present):
+                tallies[index]["unknown"] += 1
+    return [_Row(line, table[i], **tallies[i]) for i, (line, _) in enumerate(head)]
 
 
-def _numbered_names(cells: list[str], signs: _Signs) -> bool:
-    """Names such as years or wavelengths beside a word, or the 0, 1, 2 that pandas writes."""
-    numbers = [int(cell) for cell in cells if re.fullmatch(r"\d{1,9}", cell)]
+def _is_irregular_data(row: _Row) -> bool:
+    """A row with many gaps or the wrong length, which is yet no title."""
+    numbers = sum(bool(NUMBER.fullmatch(cell)) for cell in row.cells)
+    return (row.usual > 0 and not row.odd) or numbers > max(1, row.filled / 2)
+
+
+def _numbered_names(first: _Row, last: _Row) -> bool:
+    """Evenly spaced whole numbers as names: years, wavelengths, or the 0, 1, 2 of pandas."""
+    numbers = [int(cell) for cell in first.cells if re.fullmatch(r"\d{1,9}", cell)]
     steps = {after - before for before, after in pairwise(numbers)}
-    if signs.known or len(numbers) < max(3, signs.numbers) or len(steps) > 1 or steps == {0}:
+    if first.known or len(numbers) < max(3, first.numbers) or len(steps) > 1 or steps == {0}:
         return False
-    return bool(signs.words or signs.unknown) or numbers == list(range(max(4, len(numbers))))
-
-
-def _odd_cell(cells: list[str], below: list[str]) -> str:
-    words = [(cell, other) for cell, other in zip(cells, below, strict=False) if cell]
-    words = [(cell, other) for cell, other in words if not _NUMBER.fullmatch(cell)]
-    odd = [cell for cell, other in words if _NUMBER.fullmatch(other)] or [c for c, _ in words]
-    return f"'{odd[0]}'" if odd else "a cell"
-
-
-def _only_data(signs: _Signs) -> bool:
-    return signs.like_data and not signs.words + signs.unknown
-
-
-def _only_units(signs: _Signs) -> bool:
-    return signs.words > 0 and not signs.numbers + signs.known
+    fractions_below = sum(bool(re.fullmatch(r"-?\d*[.,]\d+", cell)) for cell in last.cells)
+    counting = len(numbers) > 3 and steps == {1}
+    return bool(first.odd) or counting or 2 * fractions_below > len(numbers)

@@ -88,6 +88,8 @@ def _plain(column: pa.Array, mark: str) -> Numbers | None:
 def _spelled(column: pa.Array, mark: str) -> Numbers | None:
     """Thousands marks, units, typographic signs and strays, one distinct value at a time."""
     encoded = column.dictionary_encode()
+    if not pc.match_substring_regex(encoded.dictionary, r"^\PL*\pN").true_count:
+        return None  # nothing starts like a number, so spare a column of names the slow part
     written = encoded.dictionary.to_pylist()
     codes = encoded.indices.fill_null(len(written)).to_numpy()
     texts = [re.sub("[−–]", "-", tidy(unicodedata.normalize("NFKC", text))) for text in written]

@@ -66,8 +66,7 @@ def prepare(name: str, options: DatasetOptions) -> Prepared:
     likely_groups = [
         c.name for c in offered if group is None and may_be_group(c.name, c.values, reasons[c.name])
     ]
-    values = np.column_stack([column.values for column in features])
-    together = rows_together(values, group)
+    together = rows_together(np.column_stack([column.values for column in features]), group)
     notes += _value_notes(cells, targets, features)
     if unused := [c.name for j, c in others.items() if c.name not in reasons]:
         notes.append(f"Left out as the config asks: {_columns(unused)}.")
@@ -99,7 +98,7 @@ def prepare(name: str, options: DatasetOptions) -> Prepared:
         extras=pd.DataFrame(extras) if extras else None,
         same_scale=options.image_shape is not None,
         image_shape=options.image_shape,
-        description=f"{counted(len(values), 'row')} of {cells.source}, with "
+        description=f"{counted(len(cells.lines), 'row')} of {cells.source}, with "
         f"{counted(len(names), 'feature')} and the target{'s' * (len(targets) > 1)} "
         f"{listed(target.name for target in targets)}.",
         notes=notes,
@@ -148,6 +147,8 @@ def _group(cells: Cells, index: int, options: DatasetOptions) -> pd.Series:
 
 
 def _why_not(column: Column, options: DatasetOptions) -> Reason | None:
+    if column.problem and column.blank:
+        return None  # the cells that cannot be read may well vary
     blank_pixel = options.image_shape and column.levels is None and column.reason == Reason.CONSTANT
     return None if blank_pixel else column.reason
 
@@ -155,7 +156,7 @@ def _why_not(column: Column, options: DatasetOptions) -> Reason | None:
 def _require_features(
     cells: Cells, features: list[Column], left_out: list[str], options: DatasetOptions
 ) -> None:
-    if not any(column.reason not in (Reason.CONSTANT, Reason.EMPTY) for column in features):
+    if all(column.blank for column in features):
         raise cells.error(
             " ".join(["no column that varies is left to predict from.", *left_out])
             + " Add columns, or name those to use under `features`."

@@ -44,6 +44,7 @@ def read_cells(options: DatasetOptions) -> Cells:
         return _read_workbook(path, options)
     rows, separator, notes = read_text(path, options)
     cells = columns_of(path.name, rows, separator, options)
+    pa.default_memory_pool().release_unused()  # or Arrow keeps it from NumPy
     return replace(cells, notes=notes + cells.notes)
 
 
@@ -53,7 +54,7 @@ def _read_workbook(path: Path, options: DatasetOptions) -> Cells:
     try:
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
             sheets = {
-                sheet.name: workbook.get_sheet_by_name(sheet.name)
+                sheet.name: workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
                 for sheet in workbook.sheets_metadata
                 if sheet.typ == SheetTypeEnum.WorkSheet
             }

@@ -42,7 +42,7 @@ def row(settings: tuple, reps: int, seed: int) -> list[str]:
         cells += [with_se(*summary.loc[name, [measure, f"{measure}_se"]]) for name in methods]
         lead, se = gap[measure], gap[f"{measure}_se"]
         cells.append("tie" if is_tie(lead, se) else "better" if lead < 0 else "**worse**")
-    return cells
+    return cells + [f"{summary['selected'][name]:.1f}" for name in METHODS[:2]]
 
 
 def main() -> None:
@@ -50,8 +50,9 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--reps", type=int, default=200, help="of each other design")
     arguments = parser.parse_args()
-    print("| Design | ‖Δβ‖₂: HOLP | ISIS | oracle | HOLP is | #FN: HOLP | ISIS | HOLP is |")
-    print("|---" * 8 + "|")
+    errors, misses = "‖Δβ‖₂: HOLP | ISIS | oracle | HOLP is", "#FN: HOLP | ISIS | HOLP is"
+    print(f"| Design | {errors} | {misses} | #S: HOLP | ISIS |")
+    print("|---" * 10 + "|")
     with threadpool_limits(1):
         for settings in [SHIPPED, *OTHERS]:
             reps = 1000 if settings == SHIPPED else arguments.reps

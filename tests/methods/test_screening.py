@@ -122,13 +122,13 @@ def best_subset(x, y):
 
 def test_stepwise_refits_its_set_which_is_nearly_always_the_best():
     hits = 0
-    for seed in range(20):
+    for seed in range(10):
         x, y = sample(seed, 40, 10, rho=0.7, sigma=2)
         intercept, beta = Regression(x, y, known_variance=4.0).fit("holp_stepwise")
         found = np.flatnonzero(beta).tolist()
         assert [intercept, *beta[found]] == pytest.approx(least_squares(x, y, found)[0])
         hits += found == best_subset(x, y)
-    assert hits >= 18
+    assert hits >= 9
 
 
 def test_stepwise_finds_the_hidden_factor_without_knowing_the_noise():

@@ -9,7 +9,7 @@ import numpy as np
 from snakelearn.arrays import Floats, Ints
 from snakelearn.methods.correlations import Standardized, standardize
 from snakelearn.methods.lasso import EXACT, LassoData
-from snakelearn.methods.paths import Fit, Rule, TunedPath
+from snakelearn.methods.paths import Fit, Rule
 from snakelearn.methods.screening import iterated_sis, sis
 from snakelearn.methods.stepwise import HolpStepwise
 
@@ -29,16 +29,11 @@ class Regression:
     known_variance: float | None = None  # of the noise; estimated if None
     true_support: Ints | None = None  # for the oracle
 
-    def fit(self, method: str, penalty: float | None = None) -> Fit:
-        """The fit on the data's scale. A `penalty` replaces a penalised method's tuning."""
-        if method not in PENALIZED:
-            return SELECTORS[method](self)
-        if penalty is None:
-            return self.cross_validate(method).fit(self.rule)
-        return self.lasso.fit(penalty, *self.penalty_shape(method))
-
-    def cross_validate(self, method: str) -> TunedPath:
-        return self.lasso.cross_validate(*self.penalty_shape(method))
+    def fit(self, method: str) -> Fit:
+        """The tuned fit, on the data's own scale."""
+        if method in PENALIZED:
+            return self.lasso.cross_validate(*self.penalty_shape(method)).fit(self.rule)
+        return SELECTORS[method](self)
 
     def penalty_shape(self, method: str) -> tuple[float, Floats | None]:
         """The `alpha` and `factors` that `LassoData` takes for a penalised method."""

@@ -27,28 +27,30 @@ class Design(Model):
     """The model y = Xβ + σε. Lists expand to a grid of scenarios."""
 
     covariance: Several[Covariance] = Field(
-        ["factor"],
+        default=["factor"],
         description="Correlation of columns j and k: 0 (`identity`), ρ^|j−k| (`ar1`), "
         "ρ (`equicorrelated`), or ρ but √ρ with `factor_column` (`factor`).",
     )
     n: Several[Annotated[int, Field(ge=10, le=1_000_000)]] = Field(
-        [200], description="Number of rows."
+        default=[200], description="Number of rows."
     )
     p: Several[Annotated[int, Field(ge=2, le=100_000)]] = Field(
-        [1000], description="Number of columns."
+        default=[1000], description="Number of columns."
     )
     rho: Several[Annotated[float, Field(gt=-1, lt=1)]] = Field(
-        [0.8], description="The correlation ρ. Only `ar1` takes a negative one."
+        default=[0.8], description="The correlation ρ. Only `ar1` takes a negative one."
     )
     sigma: Several[Annotated[float, Field(ge=1e-6, le=1e6)]] = Field(
-        [1.0], description="Standard deviation of the noise."
+        default=[1.0], description="Standard deviation of the noise."
     )
     coefficients: dict[int, Annotated[float, Field(ge=-1e6, le=1e6)]] = Field(
-        {1: 1.0, 2: 1.0, 3: 1.0, 5: 1.0, 6: -5 * math.sqrt(0.8), 7: 1.0},
+        default={1: 1.0, 2: 1.0, 3: 1.0, 5: 1.0, 6: -5 * math.sqrt(0.8), 7: 1.0},
         description="The non-zero coefficients by position, counted from 1.",
     )
     factor_column: int = Field(
-        FACTOR_COLUMN, ge=1, description="The column that is the common factor under `factor`."
+        default=FACTOR_COLUMN,
+        ge=1,
+        description="The column that is the common factor under `factor`.",
     )
 
     @field_validator("coefficients")

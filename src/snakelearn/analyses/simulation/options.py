@@ -24,7 +24,7 @@ class Options(StudyOptions):
 
     tables = ("summary", "repetitions", "differences", "variables")
 
-    design: Design = Field(default_factory=Design, description="The model to draw from.")
+    design: Design = Field(Design(), description="The model to draw from.")
     methods: Several[Method] = Field(list(get_args(Method)), description="The methods to compare.")
     reps: int = Field(1000, ge=1, le=MOST_REPS, description="Repetitions of each scenario.")
     folds: Folds = 10
@@ -98,14 +98,15 @@ class Options(StudyOptions):
         return math.ceil(self.reps / count)
 
     def _seconds_per_rep(self, scenario: Scenario, methods: Iterable[str]) -> float:
+        """A rough fit to timings from 200 × 50 to 1,000 × 5,000."""
         n, p = scenario.n, scenario.p
         short, kept = min(n, p), min(n / math.log(n), p)
-        scad = 2e-4 + 5e-7 * kept**2 + 1e-10 * n * p * kept
+        scad = 2e-4 + 2e-7 * kept**2 + 4e-9 * n * p
         seconds = {
             "sis": scad,
             "isis": 6 * scad,
-            "holp_stepwise": 2e-3 + 1.5e-10 * n * p * short,
+            "holp_stepwise": 2e-3 + n * p * (5e-9 + 5e-11 * short),
             "oracle": 1e-4,
         }
-        cross_validated = self.folds * (5e-5 + 2e-8 * p * short) + 5e-11 * n * p * short
+        cross_validated = 1e-8 * n * p + self.folds * (5e-5 + 4e-8 * p * short)
         return 1e-4 + 1.5e-8 * n * p + sum(seconds.get(name, cross_validated) for name in methods)

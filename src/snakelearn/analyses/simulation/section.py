@@ -12,14 +12,19 @@ from snakelearn.analyses.simulation.findings import (
     listing,
     verdict,
 )
+from snakelearn.analyses.simulation.options import CROSS_VALIDATED
 from snakelearn.analyses.study import Results
-from snakelearn.report.blocks import Block, Heading, Picture, Section, Tabular, Typeset
+from snakelearn.report.blocks import Block, Heading, Picture, Section, Tabular
 from snakelearn.report.wording import counted, joined, number
 
 MOST_ROWS = 35
 MOST_TERMS = 10
-PENALIZED = {"lasso", "adaptive_lasso", "elastic_net"}
+PENALIZED = set(CROSS_VALIDATED)
 SCREENING = {"sis", "isis", "holp_stepwise"}
+RULES = {
+    "min": "the one with the least error",
+    "1se": "the largest within one standard error of the least error",
+}
 CORRELATIONS = {
     "identity": "are independent",
     "ar1": "j and k have correlation ρ to the power |j − k|, with ρ = {rho}",
@@ -35,15 +40,7 @@ def describe(results: Results) -> Section:
     hidden = hidden_factor(first, facts["factor_column"])
     finding = f"{verdict(first)} {hidden[0]}" if hidden else verdict(first)
 
-    blocks: list[Block] = [Typeset("penalized")] if methods & PENALIZED else []
-    blocks += [Typeset("screening")] if methods & SCREENING else []
-    if methods & PENALIZED:
-        rule = {
-            "min": "the one of least error",
-            "1se": "the largest within one standard error of the least error",
-        }[facts["lambda_rule"]]
-        blocks.append(f"Cross-validation has {facts['folds']} folds, and λ is {rule}.")
-    blocks += _failures(results)
+    blocks = _failures(results)
     if facts["varied"]:
         finding = _overall_verdict(outcomes)
         name = names.scenario_name(first.scenario, facts["varied"])
@@ -80,10 +77,13 @@ def _model(outcome: Outcome, facts: dict[str, Any]) -> str:
     terms += ["+ …"] * (len(truth) > MOST_TERMS) + ["+ σε"]
     factor = names.variable(facts["factor_column"])
     correlation = CORRELATIONS[scenario["covariance"]].format(factor=factor, **scenario)
+    rule = RULES[facts["lambda_rule"]]
+    tuning = f" The penalty λ is {rule} in {facts['folds']}-fold cross-validation."
     return (
         f"The model is y = {' '.join(terms).removeprefix('+ ')}, with σ = {scenario['sigma']}, "
         f"n = {scenario['n']} rows and p = {scenario['p']} columns, of which {len(truth):,} "
         f"{'matters' if len(truth) == 1 else 'matter'}. Columns {correlation}."
+        f"{tuning if PENALIZED & set(facts['methods']) else ''}"
     )
 
 

@@ -113,7 +113,7 @@ class Tally:
 
 
 def _means_and_errors(moments: Moments) -> dict[str, Floats]:
-    columns = {}
+    columns: dict[str, Floats] = {}
     for name, mean, se in zip(MEASURES, moments.mean().T, moments.se().T, strict=True):
         columns |= {name: mean, f"{name}_se": se}
     return columns

@@ -1,0 +1,1 @@
+"""Linear and Gaussian SVMs, tuned by cross-validation and compared on held-out rows."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from snakelearn.arrays import Floats, Ints
 from snakelearn.compiling import compiled
-from snakelearn.methods.coordinate_descent import descend
+from snakelearn.methods.coordinate_descent import descend_with, workspace
 from snakelearn.methods.paths import FEWEST_STEPS, LEAST_GAIN, MOST_EXPLAINED
 
 
@@ -52,9 +52,10 @@ def follow(
     two. The gradient is affine in the coefficients and is carried along the same line.
     """
     size = len(linear)
-    work = np.empty((6, size))
-    beta, gradient, last_beta, last_gradient = work[0], work[1], work[2], work[3]
-    step_l1, step_ridge = work[4], work[5]
+    beta, gradient, step_l1 = np.empty(size), np.empty(size), np.empty(size)
+    last_beta, last_gradient, step_ridge = np.empty(size), np.empty(size), np.empty(size)
+    kept = workspace(gram)
+    scad = np.bool_(False)  # a literal would compile a second copy of the loop
     for j in range(size):
         beta[j] = betas[first - 1, j] if first > 0 else 0.0
         last_beta[j] = betas[first - 2, j] if first > 1 else 0.0
@@ -64,27 +65,26 @@ def follow(
             for i in range(size):
                 gradient[i] -= beta[j] * gram[j, i]
                 last_gradient[i] -= last_beta[j] * gram[j, i]
+    explained = 0.0
+    for j in range(size):
+        explained += last_beta[j] * (linear[j] + last_gradient[j])
     for step in range(first, len(lambdas)):
-        explained = explained_before = 0.0
-        for j in range(size):
-            explained += beta[j] * (linear[j] + gradient[j])
-            explained_before += last_beta[j] * (linear[j] + last_gradient[j])
-        stalled = explained - explained_before < LEAST_GAIN * explained
-        if stops and step >= FEWEST_STEPS and (stalled or explained > MOST_EXPLAINED):
-            return step
         reach = 0.0
         if step > 1 and lambdas[step - 2] > lambdas[step - 1]:
             reach = (lambdas[step - 1] - lambdas[step]) / (lambdas[step - 2] - lambdas[step - 1])
             reach = min(reach, 1.0)
+        penalty, before, explained = lambdas[step], explained, 0.0
         for j in range(size):
-            beta[j], last_beta[j] = beta[j] + reach * (beta[j] - last_beta[j]), beta[j]
+            value, slope = beta[j], gradient[j]
+            explained += value * (linear[j] + slope)
+            beta[j], last_beta[j] = value + reach * (value - last_beta[j]), value
+            gradient[j], last_gradient[j] = slope + reach * (slope - last_gradient[j]), slope
+        stalled = explained - before < LEAST_GAIN * explained
+        if stops and step >= FEWEST_STEPS and (stalled or explained > MOST_EXPLAINED):
+            return step
         for j in range(size):
-            ahead = gradient[j] + reach * (gradient[j] - last_gradient[j])
-            gradient[j], last_gradient[j] = ahead, gradient[j]
-        for j in range(size):
-            step_l1[j] = lambdas[step] * l1[j]
-            step_ridge[j] = lambdas[step] * ridge[j]
-        descend(gram, gradient, beta, step_l1, step_ridge, np.bool_(False), tolerance)
+            step_l1[j], step_ridge[j] = penalty * l1[j], penalty * ridge[j]
+        descend_with(gram, gradient, beta, step_l1, step_ridge, scad, tolerance, kept)
         for j in range(size):
             betas[step, j] = beta[j]
     return len(lambdas)

@@ -26,13 +26,14 @@ def logistic_path(
     *,
     standardize: bool = True,
     tolerance: float = EXACT,
+    steps: int = paths.GRID_SIZE,
 ) -> Path:
     """The fits at descending `lambdas`, or along glmnet's grid until it stops."""
     solver = MarginSolver(x, positive, logistic, standardize)
     if lambdas is not None:
         lambdas = np.asarray(lambdas, dtype=float)
         return solver.as_path(lambdas, list(solver.follow(lambdas, tolerance)))
-    grid = (solver.largest_penalty or 1.0) * paths.relative_grid(*x.shape)
+    grid = (solver.largest_penalty or 1.0) * paths.relative_grid(len(x), x.shape[1], steps)
     null_loss, explained, betas = solver.mean_loss, 0.0, []
     for beta in solver.follow(grid, tolerance):
         betas.append(beta)
@@ -60,12 +61,18 @@ def cross_validate_logistic(
     *,
     standardize: bool = True,
     tolerance: float = ON_THE_WAY,
+    steps: int = paths.GRID_SIZE,
 ) -> TunedPath:
     """The path with its held-out deviance. Each fold has its own scaling and default grid."""
 
     def path_of(rows: Bools | slice) -> Path:
         return logistic_path(
-            x[rows], positive[rows], lambdas, standardize=standardize, tolerance=tolerance
+            x[rows],
+            positive[rows],
+            lambdas,
+            standardize=standardize,
+            tolerance=tolerance,
+            steps=steps,
         )
 
     path = path_of(slice(None))
@@ -80,6 +87,15 @@ def cross_validate_logistic(
     return paths.tuned(path, losses, np.array([len(rows) for rows in held]))
 
 
+def tune_logistic(x: Floats, positive: Bools, folds: Ints, standardize: bool) -> TunedPath:
+    """`cross_validate_logistic` on a grid that is extended if its last λ is the best."""
+    return paths.extending(
+        lambda steps: cross_validate_logistic(
+            x, positive, folds, standardize=standardize, steps=steps
+        )
+    )
+
+
 def probability(scores: Floats) -> Floats:
     """Of the positive class."""
     return 1 / (1 + np.exp(-np.maximum(scores, -700)))
@@ -92,13 +108,13 @@ def deviance(scores: Floats, positive: Bools) -> Floats:
 
 
 def objective_and_residual(
-    x: Floats, positive: Bools, fit: Fit, penalty: float, *, standardize: bool = True
+    x: Floats, positive: Bools, fit: Fit, penalty: float, standardize: bool = True
 ) -> tuple[float, float]:
     """The objective at any solver's fit, and the largest breach of its optimality conditions."""
     signs, deviations = np.where(positive, 1.0, -1.0), x.std(axis=0)
     varies = deviations > 1e-13 * np.abs(x.mean(axis=0))
     scale = np.where(varies & standardize, deviations, 1)
-    terms = logistic(signs * (x @ fit.coefficients + fit.intercept))
+    terms = logistic(signs * fit.predict(x))
     errors = signs * terms.pull / len(x)
     gradient = np.append(errors.sum(), errors @ (x - x.mean(axis=0)) / scale)
     beta = np.append(fit.intercept, fit.coefficients * scale)

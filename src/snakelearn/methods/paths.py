@@ -1,6 +1,8 @@
 """What every penalised path has in common with glmnet: its grid, its stop and its choice of λ."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -17,13 +19,16 @@ FEWEST_STEPS = 5
 MOST_EXPLAINED = 0.999
 LEAST_GAIN = 1e-5
 
-_STEPS = np.linspace(0, 1, GRID_SIZE)
+_STEPS = np.arange(2 * GRID_SIZE) / (GRID_SIZE - 1)
 _WIDE_GRID, _TALL_GRID = 1e-2**_STEPS, 1e-4**_STEPS
 
 
 class Fit(NamedTuple):
     intercept: float
     coefficients: Floats
+
+    def predict(self, x: Floats) -> Floats:
+        return x @ self.coefficients + self.intercept
 
 
 @dataclass(frozen=True)
@@ -66,22 +71,31 @@ class TunedPath:
         return self.path.fit(self.step(rule))
 
 
-def relative_grid(rows: int, columns: int) -> Floats:
+def relative_grid(rows: int, columns: int, steps: int = GRID_SIZE) -> Floats:
     """The default λ, as shares of the smallest λ that selects nothing."""
-    return _WIDE_GRID if rows < columns else _TALL_GRID
+    return (_WIDE_GRID if rows < columns else _TALL_GRID)[:steps]
+
+
+def extending(tune: Callable[[int], TunedPath]) -> TunedPath:
+    """`tune(steps)` on glmnet's grid, or on one twice as long if its last λ is the best."""
+    first = tune(GRID_SIZE)
+    return tune(2 * GRID_SIZE) if first.step() == GRID_SIZE - 1 else first
 
 
 def rows_of_folds(folds: Ints) -> list[Ints]:
-    return [np.flatnonzero(folds == fold) for fold in np.unique(folds)]
+    order = folds.argsort(kind="stable")
+    starts = np.flatnonzero(np.diff(folds[order])) + 1
+    return [order[start:stop] for start, stop in pairwise([0, *starts.tolist(), len(folds)])]
 
 
 def tuned(path: Path, losses: Floats, sizes: Ints) -> TunedPath:
     """Summarise held-out `losses`, indexed [λ, row] with the rows in folds of these `sizes`."""
-    error = losses.mean(axis=1)
-    if sizes.sum() < 3 * len(sizes):  # such small folds have no spread of their own
-        sizes = np.ones(sizes.sum(), dtype=int)
-    by_fold = np.add.reduceat(losses, sizes.cumsum() - sizes, axis=1) / sizes
-    variance = (by_fold - error[:, None]) ** 2 @ sizes / (sizes.sum() * (len(sizes) - 1))
+    rows = losses.shape[1]
+    if rows < 3 * len(sizes):  # such small folds have no spread of their own
+        sizes = np.ones(rows, dtype=int)
+    totals = np.add.reduceat(losses, sizes.cumsum() - sizes, axis=1)
+    error = totals.sum(axis=1) / rows
+    variance = (totals / sizes - error[:, None]) ** 2 @ sizes / (rows * (len(sizes) - 1))
     return TunedPath(path, error, np.sqrt(variance))
 
 

@@ -1,10 +1,12 @@
 """Standardised least-squares problems for all the rows, and for all but each fold."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from snakelearn.arrays import Bools, Floats, Ints
+from snakelearn.compiling import compiled
 from snakelearn.methods.gaussian_path import GramProblem
 from snakelearn.methods.wide_path import WideProblem
 
@@ -14,17 +16,20 @@ _PIECE = 2**17
 _LEAST_SPREAD_LEFT = 1e-6
 
 
-class TrainingSet(NamedTuple):
-    problem: GramProblem | WideProblem
-    rows: int
+class TrainingSets(NamedTuple):
+    """Each field is indexed by the set: that of all rows, then that without each fold."""
+
+    problems: Sequence[GramProblem | WideProblem]
+    linear: Floats  # Xᵀy/n
+    rows: Ints
     x_mean: Floats
-    inverse_scale: Floats  # 0 for a constant column
-    y_mean: float
-    y_scale: float
+    y_mean: Floats
+    y_scale: Floats
+    unscale: Floats  # turns a standardised coefficient into the data's; 0 for a constant column
 
 
-def training_sets(x: Floats, y: Floats, folds: list[Ints], standardize: bool) -> list[TrainingSet]:
-    """The set of all rows, then the set without each of `folds`, which partition the rows."""
+def training_sets(x: Floats, y: Floats, folds: list[Ints], standardize: bool) -> TrainingSets:
+    """`folds` partition the rows, unless there are none."""
     rows, columns = x.shape
     if columns <= 300 or (columns <= 1500 and columns <= rows and len(folds) * columns**2 < 3e7):
         return _gram_sets(x, y, folds, standardize)
@@ -34,61 +39,91 @@ def training_sets(x: Floats, y: Floats, folds: list[Ints], standardize: bool) ->
     return _wide_sets(x, y, kept, standardize)
 
 
-def _gram_sets(x: Floats, y: Floats, folds: list[Ints], standardize: bool) -> list[TrainingSet]:
+def _gram_sets(x: Floats, y: Floats, folds: list[Ints], standardize: bool) -> TrainingSets:
     """Each fold's sums of products are subtracted from the total."""
     everything = np.arange(len(x))
     centre = np.append(x.mean(axis=0), y.mean())
-    parts = np.array([_products(x, y, rows, centre) for rows in folds or [everything]])
-    total = parts.sum(axis=0, keepdims=True)
-    sums = np.concatenate([total, total - parts]) if folds else total
-    means, covariances = _moments(sums, centre)
-    variances = covariances.diagonal(axis1=1, axis2=2)
-    for fold in np.flatnonzero((variances[1:] < _LEAST_SPREAD_LEFT * variances[0]).any(axis=1)):
-        rows = np.delete(everything, folds[fold])
-        centre = np.append(x[rows[0]], y[rows[0]])
-        means[1 + fold], covariances[1 + fold] = _moments(_products(x, y, rows, centre), centre)
+    sums = np.zeros((1 + len(folds), len(centre) + 1, len(centre) + 1))
+    for rows, part in zip(folds or [everything], sums[1:] if folds else sums, strict=True):
+        _add_products(part, x, y, rows, centre)
+    sums[0] += sums[1:].sum(axis=0)
+    np.subtract(sums[0], sums[1:], out=sums[1:])
+    shifts, variances = _moments(sums)
+    centres = np.tile(centre, (len(sums), 1))
+    for k in np.flatnonzero((variances < _LEAST_SPREAD_LEFT * variances[0]).any(axis=1)):
+        rows = np.delete(everything, folds[k - 1])
+        centres[k], sums[k] = np.append(x[rows[0]], y[rows[0]]), 0
+        _add_products(sums[k], x, y, rows, centres[k])
+        shifts, variances = _moments(sums)
 
+    means = centres + shifts
     inverse = _inverse_scales(means, variances)
     if not standardize:
         inverse[:, :-1] = inverse[:, :-1] > 0
-    y_scales = np.sqrt(np.maximum(variances[:, -1], 0))
-    covariances = covariances * inverse[:, :, None] * inverse[:, None, :]
-    grams, linears = covariances[:, :-1, :-1].copy(), covariances[:, -1, :-1].copy()
-    return [
-        TrainingSet(
-            GramProblem(gram, linear), int(count), mean[:-1], scale[:-1], mean[-1], y_scale or 1.0
-        )
-        for gram, linear, count, mean, scale, y_scale in zip(
-            grams, linears, sums[:, -1, -1], means, inverse, y_scales, strict=True
-        )
-    ]
+    grams, linear = np.empty((len(sums), x.shape[1], x.shape[1])), np.empty_like(means[:, :-1])
+    _standardize(sums, shifts, inverse, grams, linear)
+    y_scale = 1 / np.where(inverse[:, -1] > 0, inverse[:, -1], 1)
+    return TrainingSets(
+        list(map(GramProblem, grams, linear)),
+        linear,
+        sums[:, -1, -1].astype(int),
+        means[:, :-1],
+        means[:, -1],
+        y_scale,
+        inverse[:, :-1] * y_scale[:, None],
+    )
 
 
-def _products(x: Floats, y: Floats, rows: Ints, centre: Floats) -> Floats:
-    """ZᵀZ over these rows, for Z = [x − centre, y − centre, 1]."""
-    width = x.shape[1] + 2
-    length = max(_PIECE // width, 500)
-    total = np.zeros((width, width))
+def _add_products(total: Floats, x: Floats, y: Floats, rows: Ints, centre: Floats) -> None:
+    """Add ZᵀZ over these rows, for Z = [x − centre, y − centre, 1]."""
+    length = max(_PIECE // len(total), 500)
     for start in range(0, len(rows), length):
-        piece = rows[start : start + length]
-        z = np.ones((len(piece), width))
-        z[:, :-2], z[:, -2] = x[piece] - centre[:-1], y[piece] - centre[-1]
-        total += z.T @ z
-    return total
+        z = _centred(x, y, rows[start : start + length], centre)
+        total += z.T.dot(z)
 
 
-def _moments(sums: Floats, centre: Floats) -> tuple[Floats, Floats]:
-    """Means and covariances from `_products`, or from a stack of them."""
-    averages = sums[..., :-1] / sums[..., -1:, -1:]
-    shift = averages[..., -1, :]
-    return centre + shift, averages[..., :-1, :] - shift[..., None] * shift[..., None, :]
+@compiled
+def _centred(x: Floats, y: Floats, rows: Ints, centre: Floats) -> Floats:
+    columns = x.shape[1]
+    z = np.empty((len(rows), columns + 2))
+    for i in range(len(rows)):
+        row = rows[i]
+        for j in range(columns):
+            z[i, j] = x[row, j] - centre[j]
+        z[i, columns], z[i, columns + 1] = y[row] - centre[columns], 1
+    return z
+
+
+def _moments(sums: Floats) -> tuple[Floats, Floats]:
+    """The means, less the centre, and the variances of the columns and of y."""
+    counts = sums[:, -1, -1:]
+    shifts = sums[:, -1, :-1] / counts
+    return shifts, sums.diagonal(axis1=1, axis2=2)[:, :-1] / counts - shifts**2
+
+
+@compiled
+def _standardize(
+    sums: Floats, shifts: Floats, inverse: Floats, grams: Floats, linear: Floats
+) -> None:
+    size = linear.shape[1]
+    for k in range(len(sums)):
+        share = 1 / sums[k, size + 1, size + 1]
+        for i in range(size):
+            shift, scale = shifts[k, i], inverse[k, i]
+            for j in range(size):
+                grams[k, i, j] = (
+                    (share * sums[k, i, j] - shift * shifts[k, j]) * scale * inverse[k, j]
+                )
+            linear[k, i] = (
+                (share * sums[k, i, size] - shift * shifts[k, size]) * scale * inverse[k, size]
+            )
 
 
 def _inverse_scales(means: Floats, variances: Floats) -> Floats:
     return 1 / np.sqrt(np.where(variances > (1e-13 * means) ** 2, variances, np.inf))
 
 
-def _wide_sets(x: Floats, y: Floats, kept: Bools, standardize: bool) -> list[TrainingSet]:
+def _wide_sets(x: Floats, y: Floats, kept: Bools, standardize: bool) -> TrainingSets:
     counts = kept.sum(axis=1)
     shares = kept / counts[:, None]
     y_means = shares @ y
@@ -111,14 +146,11 @@ def _wide_sets(x: Floats, y: Floats, kept: Bools, standardize: bool) -> list[Tra
     inverse = _inverse_scales(means, variances)
     if not standardize:
         inverse = np.sign(inverse)
-    return [
-        TrainingSet(
-            WideProblem(x, shares[k], means[k], inverse[k], ys[k], linears[k] * inverse[k]),
-            int(counts[k]),
-            means[k],
-            inverse[k],
-            y_means[k],
-            np.sqrt(y_variances[k]) or 1.0,
-        )
-        for k in range(len(kept))
+    linears *= inverse
+    problems = [
+        WideProblem(x, *each) for each in zip(shares, means, inverse, ys, linears, strict=True)
     ]
+    y_scale = np.sqrt(np.where(ys.any(axis=1), y_variances, 1))
+    return TrainingSets(
+        problems, linears, counts, means, y_means, y_scale, inverse * y_scale[:, None]
+    )

@@ -1,0 +1,3 @@
+With $y_i in {0, 1}$ and $eta_i = beta_0 + x_i^top beta$, the logistic lasso minimises
+$ 1/n sum_(i=1)^n [log(1 + e^(eta_i)) - y_i eta_i] + lambda norm(beta)_1 . $
+The intercept is free. As in glmnet, features are by default standardised with divisor $n$ for the fit, and coefficients are reported on their own scale. Each step replaces the likelihood by its quadratic approximation, with weights $p_i (1 - p_i)$ at the current probabilities $p_i$, minimises that by cyclic coordinate descent with soft-thresholding, and is halved until the objective falls. At the minimum, the score $g_j = 1/n sum_i x_(i j) (y_i - p_i)$ equals $lambda "sign"(beta_j)$ where $beta_j != 0$ and lies in $[-lambda, lambda]$ elsewhere. The KKT residual is the largest breach of these conditions.

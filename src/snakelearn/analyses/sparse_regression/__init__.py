@@ -1,0 +1,1 @@
+"""The lasso and its rivals on a table with a numeric target."""

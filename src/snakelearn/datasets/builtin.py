@@ -87,9 +87,11 @@ def _zip(part: str, name: str, path: Path) -> Table:
 def _digits(name: str) -> Table:
     from sklearn.datasets import load_digits
 
+    pixels, digits = load_digits(return_X_y=True)
     return _digit_images(
         name,
-        *load_digits(return_X_y=True),
+        pixels,
+        digits,
         side=8,
         description="scikit-learn's 1,797 handwritten digits, each 8 × 8 pixels from 0 to 16.",
         credit="Alpaydin and Kaynak (1998), UCI Machine Learning Repository, through scikit-learn.",

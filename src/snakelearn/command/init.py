@@ -1,0 +1,97 @@
+"""Write a commented config for a user's table."""
+
+import os
+import re
+import textwrap
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from snakelearn.command.suggest import Suggestion, suggest
+from snakelearn.config.dataset import DatasetOptions
+from snakelearn.config.validation import checked
+from snakelearn.datasets.prepare import Prepared, prepare
+from snakelearn.errors import InputError
+
+_LINE = 100
+
+
+def write_config(
+    data: Path, output: Path, target: list[str], group: str | None, /, **reading_options: Any
+) -> None:
+    """`target` and `group` are as typed on the command line, so "-1" is the last column."""
+    if os.path.lexists(output):
+        raise InputError(f"{output} exists already. Delete it, or choose a name with --output.")
+    if own := {"path", "target", "group"} & set(reading_options):
+        raise InputError(f"`{min(own)}` has an argument of its own. See `snakelearn init --help`.")
+    entry = {"path": str(data), "target": target, "group": group, **reading_options}
+    try:
+        prepared = prepare(_safe_name(data.stem), checked(DatasetOptions, entry))
+    except InputError as error:
+        if option := re.search(r"`(?!target|group)(\w+)(: \w+)?`", str(error)):
+            raise InputError(f"{error} (For init: --set {option[1]}=VALUE.)") from None
+        raise
+    text = "\n".join(_lines(prepared, suggest(prepared.table), entry, output)) + "\n"
+    output.parent.mkdir(parents=True, exist_ok=True)
+    with output.open("x", encoding="utf-8") as file:
+        file.write(text)
+
+
+def _lines(
+    prepared: Prepared, studies: list[Suggestion], entry: dict[str, Any], output: Path
+) -> Iterator[str]:
+    table, data = prepared.table, Path(entry["path"])
+    results = "results" if output.name == "study.yaml" else f"results/{_safe_name(output.stem)}"
+    targets = [_as_meant(typed, list(table.targets)) for typed in entry["target"]]
+    entry = entry | {
+        "path": os.path.relpath(data.parent.resolve() / data.name, output.parent.resolve()),
+        "target": targets if len(targets) > 1 else targets[0],
+        "group": entry["group"] and _as_meant(entry["group"], [table.group_name]),
+    }
+
+    yield from _comment(table.description)
+    yield f"title: {_yaml(f'A study of {data.name}')}"
+    yield f"results: {_yaml(results)}"
+    yield "seed: 1"
+    yield ""
+    yield "datasets:"
+    yield f"  {_yaml(table.name)}:"
+    yield from (f"    {key}: {_yaml(value)}" for key, value in entry.items() if value is not None)
+    if prepared.likely_groups:
+        yield f"    # group: {_yaml(prepared.likely_groups[0])}"
+    if not {"drop", "features"} & set(entry):
+        yield "    # drop: [...]  # columns that would not be known when a prediction is made"
+    for note in table.notes:
+        yield from _comment(note, indent=4)
+    yield ""
+    yield "studies:"
+    for study in studies:
+        options = {"analysis": study.analysis, "dataset": table.name, **study.options}
+        yield from _comment(study.comment, indent=2)
+        name = _yaml(f"{table.name}-{study.suffix}")
+        yield f"  {'' if study.active else '# '}{name}: {_yaml(options)}"
+
+
+def _as_meant(typed: str, names: list[str | None]) -> int | str:
+    return int(typed) if typed not in names and re.fullmatch(r"-?\d+", typed) else typed
+
+
+def _safe_name(stem: str) -> str:
+    """A name that can be a folder's, with room for a suffix."""
+    return re.sub(r"\W+", "-", stem)[:24].strip("-") or "table"
+
+
+def _yaml(value: Any) -> str:
+    """On one line, and quoted wherever YAML would read it as anything else."""
+    line = yaml.safe_dump(
+        [value], default_flow_style=True, allow_unicode=True, sort_keys=False, width=float("inf")
+    )
+    return line.strip()[1:-1]
+
+
+def _comment(text: str, indent: int = 0) -> list[str]:
+    printable = "".join(letter if letter.isprintable() else " " for letter in text)
+    start = " " * indent + "# "
+    return textwrap.wrap(printable, _LINE, initial_indent=start, subsequent_indent=start)

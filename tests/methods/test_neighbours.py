@@ -77,3 +77,14 @@ def test_noisy_labels_get_many_neighbours_and_fine_stripes_few(rule):
     validation = validation_sets(np.arange(600), noisy, 5, rng)
     assert choose_neighbours(x, striped, rule, validation) < 8
     assert choose_neighbours(x, noisy, rule, validation) > 8
+
+
+@each_rule
+@pytest.mark.parametrize("decimals", [0, 1, 8])
+def test_the_tree_agrees_with_brute_force_through_long_ties(rule, decimals):
+    rng = np.random.default_rng(0)
+    x, points = np.split(rng.normal(size=(2180, 2)).round(decimals), [2000])
+    y = rng.integers(3, size=2000)
+    by_tree = predict_neighbours(x, y, points, rule, [1, 4])
+    # With a k that takes in every row, nothing is cut short.
+    assert np.array_equal(by_tree, predict_neighbours(x, y, points, rule, [1, 4, 2000])[:, :2])

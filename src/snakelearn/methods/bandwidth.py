@@ -82,13 +82,13 @@ def criterion_curve(
     pairs = _pair_histogram(positions)
     _, unit, sizes = np.unique(units, return_inverse=True, return_counts=True)
     if len(sizes) in (1, count):  # a lone unit can only be left out row by row
-        left_out = np.zeros(_BINS)
+        left_out: Floats = np.zeros(_BINS)
         left_out[0] = count
         kept = count * (count - 1)
     else:
         # Laid out of one another's reach, the units form pairs only within themselves.
         left_out = _pair_histogram(positions + unit * np.ceil(positions.max() + _REACH))
-        kept = count**2 - sizes @ sizes
+        kept = count**2 - int(sizes @ sizes)
     density, convolution = _kernel_tables(kernel)
     criterion = convolution @ pairs / count**2 - 2 * density @ (pairs - left_out) / kept
     return smallest * _BANDWIDTHS, criterion / smallest

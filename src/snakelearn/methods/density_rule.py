@@ -7,7 +7,7 @@ import numpy as np
 from snakelearn.arrays import Floats, Ints
 from snakelearn.methods.bandwidth import BandwidthSearch, choose_bandwidth, resolution
 from snakelearn.methods.density import kernel_density
-from snakelearn.methods.neighbours import kth_distance_on_line
+from snakelearn.methods.neighbour_search import kth_distance_on_line
 
 
 @dataclass(frozen=True)

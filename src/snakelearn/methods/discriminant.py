@@ -67,9 +67,18 @@ def choose_penalty(
         waited += 1
         if score < lowest - _LEAST_GAIN:
             best, lowest, waited = penalty, score, 0
-        if waited >= _PATIENCE and penalty <= _SMALLEST_FIRST_STOP:
+        clearly_worse = score > 1.1 * lowest + 0.01
+        if (waited >= _PATIENCE or clearly_worse) and penalty <= _SMALLEST_FIRST_STOP:
             break
     return best
+
+
+def mean_and_covariance(rows: Floats) -> tuple[Floats, Floats]:
+    """The divisor is n, and a constant column has a variance of exactly zero."""
+    centred = rows - rows[0]
+    shift = centred.mean(axis=0)
+    centred -= shift
+    return rows[0] + shift, centred.T @ centred / len(rows)
 
 
 def _brier(fit: Discriminant, x: Floats, y: Ints) -> Floats:
@@ -86,18 +95,14 @@ def _path(
     penalize_diagonal: bool,
     tolerance: float,
 ) -> Iterator[Discriminant]:
-    """Priors, means and covariances are those of maximum likelihood: the divisor is n."""
     labels, counts = np.unique(y, return_counts=True)
-    means, samples = [], []
-    for label in labels:
-        rows = x[y == label]
-        means.append(rows.mean(axis=0))
-        centred = (rows - means[-1]) * (np.ptp(rows, axis=0) > 0)  # a constant leaves no dust
-        samples.append(centred.T @ centred / len(rows))
+    means, samples = map(
+        np.array, zip(*(mean_and_covariance(x[y == c]) for c in labels), strict=True)
+    )
     priors = counts / len(y)
     if pooled:
-        samples = [np.tensordot(priors, samples, 1)]
+        samples = np.tensordot(priors, samples, 1)[None]
     paths = [graphical_lasso_path(s, penalties, penalize_diagonal, tolerance) for s in samples]
-    del x, y, rows, centred  # a paused path would otherwise hold on to its copy of the rows
+    del x, y, samples  # a paused path would otherwise keep them in memory
     for penalty, *estimates in zip(penalties, *paths, strict=True):
-        yield Discriminant(penalty, labels, priors, np.array(means), estimates)
+        yield Discriminant(penalty, labels, priors, means, estimates)

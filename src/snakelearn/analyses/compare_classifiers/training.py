@@ -15,13 +15,14 @@ from snakelearn.methods.density_rule import fit_density_rule, most_discriminativ
 from snakelearn.methods.discriminant import choose_penalty, fit_discriminant
 from snakelearn.methods.neighbours import Rule, choose_neighbours, predict_neighbours
 from snakelearn.methods.scaling import fit_scaler
-from snakelearn.methods.splits import fold_ids, held_out
+from snakelearn.methods.splits import held_out
 from snakelearn.methods.svm import fit_svm, total_variance
 from snakelearn.methods.svm_tuning import tune_svms
 from snakelearn.methods.tuning_folds import validation_sets
 
 # Tuning costs hundreds of SVM fits, so a long table lends it a sample. The fit takes every row.
-SVM_TUNING_ROWS = 1000
+SVM_TUNING_ROWS = 3000
+_SVM_VALIDATION_ROWS = 1000
 
 
 class Fitted(NamedTuple):
@@ -101,10 +102,11 @@ class Training:
         if count > SVM_TUNING_ROWS:
             sample = ~held_out(np.arange(count), self.y, 1 - SVM_TUNING_ROWS / count, rng)
         y, units = self.y[sample], self.table.units[sample]
-        folds = min(self.options.inner_folds, len(np.unique(units)))
+        validation = validation_sets(units, y, self.options.inner_folds, rng, _SVM_VALIDATION_ROWS)
         cost, gamma, tuning = 1.0, 1 / total_variance(x), None
-        if folds > 1:
-            tuning = tune_svms(x[sample], y, fold_ids(units, y, folds, rng))[0]
+        if validation:
+            folds = np.select(validation, range(len(validation)), -1)
+            tuning = tune_svms(x[sample], y, folds)[0]
             cost, gamma = tuning.cost, tuning.gamma or gamma
         fit = fit_svm(x, self.y, cost, gamma)
         return Fitted(lambda rows: fit.predict(scaler(rows)), {"C": cost, "gamma": gamma}, tuning)

@@ -1,6 +1,6 @@
 """One numerical check of a derivation."""
 
-from typing import NamedTuple
+from typing import NamedTuple, SupportsFloat
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,8 +12,8 @@ STANDARD_ERRORS = 5  # of a Monte Carlo estimate: wide enough to hold under any 
 
 class Check(NamedTuple):
     claim: str
-    expected: float
-    computed: float
+    expected: SupportsFloat
+    computed: SupportsFloat
     tolerance: float = ROUNDING
 
 

@@ -35,7 +35,7 @@ def _draw_scene(axes: Axes, scene: dict[str, Any]) -> None:
     x, grid, letter = scene["x"], scene["grid"], scene["letter"]
     reach = np.abs(grid[2]).max()
     axes.contourf(*grid, [-reach, 0, reach], colors=[colour(0), colour(1)], alpha=0.1)
-    styles = {"colors": [GREY, "black", GREY], "linestyles": ["--", "-", "--"]}
+    styles: dict[str, Any] = {"colors": [GREY, "black", GREY], "linestyles": ["--", "-", "--"]}
     axes.contour(*grid, [-1, 0, 1], linewidths=[0.8, 1.3, 0.8], **styles)
     scatter_classes(axes, x, (scene["signs"] > 0).astype(int), ["Negative", "Positive"], size=16)
     rings: dict[str, Any] = {"s": 60, "facecolors": "none", "edgecolors": "black"}

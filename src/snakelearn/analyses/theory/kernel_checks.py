@@ -61,8 +61,12 @@ def reproducing_kernels(rng: np.random.Generator) -> Iterator[Check]:
 
 
 def neighbour_rules(rng: np.random.Generator) -> Iterator[Check]:
-    x, points = rng.normal(size=(60, 2)), rng.normal(size=(200, 2))
-    for claim, classes, ks in (("Two classes, k from 1 to 10", 2, 10), ("Three, k = 1", 3, 1)):
+    # Whole numbers are never equally far from a point that is a quarter past one.
+    x, points = rng.permutation(200)[:60, None] * 1.0, np.arange(200)[:, None] + 0.25
+    for claim, classes, ks in (
+        ("Two classes, k from 1 to 10", 2, 10),
+        ("Three classes, k = 1", 3, 1),
+    ):
         y, k = np.arange(len(x)) % classes, np.arange(1, ks + 1)
         by_density = predict_neighbours(x, y, points, "density", k.tolist())
         by_vote = predict_neighbours(x, y, points, "vote", (2 * k - 1).tolist())

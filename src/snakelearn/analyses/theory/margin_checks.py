@@ -52,7 +52,7 @@ class _Machine:
 
 
 def _parabola_data(rng: np.random.Generator) -> tuple[Floats, Floats]:
-    """Fifteen points on each side of a parabola: no line parts them, but a quadratic does."""
+    """Fifteen points on each side of a parabola, with a gap between the classes."""
     x = rng.uniform(-2, 2, size=(500, 2))
     height = x[:, 1] + 0.8 - 0.6 * x[:, 0] ** 2
     return np.vstack([x[height < -0.3][:15], x[height > 0.3][:15]]), np.repeat([-1.0, 1.0], 15)

@@ -61,7 +61,9 @@ def hidden_variable(rng: np.random.Generator) -> Iterator[Check]:
 
 
 def block_equation(rng: np.random.Generator) -> Iterator[Check]:
-    sample, penalty = np.corrcoef(draw_design(rng, "ar1", 100, 6, 0.6).T), 0.1
+    x = draw_design(rng, "ar1", 100, 6, 0.6)
+    x = fit_scaler(x)(x)
+    sample, penalty = x.T @ x / len(x), 0.1
     precision = graphical_lasso(sample, penalty).precision
     w = np.linalg.inv(precision)
     beta = solve(w[:-1, :-1], sample[-1, :-1], penalty)

@@ -8,7 +8,7 @@ from sklearn.kernel_ridge import KernelRidge
 from sklearn.neighbors import KernelDensity
 
 from snakelearn.methods.kernel_pca import kernel_pca
-from snakelearn.methods.kernel_ridge import ridge_path
+from snakelearn.methods.kernel_ridge import ridge_coefficients, ridge_path
 from snakelearn.methods.kernels import Kernel
 from snakelearn.methods.mean_embedding import embedding_at, embedding_on_grid
 from snakelearn.methods.mmd import mmd_tests
@@ -87,6 +87,14 @@ def test_leave_one_out_matches_refitting():
             )
             residual = y[row] - refit.predict(gram[[row]][:, rest])[0]
             assert path.left_out_residuals[row, column] == pytest.approx(residual)
+
+
+@pytest.mark.parametrize("penalty", [1.0, 1e-6])  # conjugate gradients, and then Cholesky
+def test_a_large_ridge_system_is_solved(penalty):
+    x, y = np.random.default_rng(0).normal(size=(2, 1000))
+    gram = Kernel("matern")(x[:, None])
+    alpha = ridge_coefficients(gram, y, penalty)
+    np.testing.assert_allclose(gram @ alpha + 1000 * penalty * alpha, y, atol=1e-8)
 
 
 def test_an_embedding_is_an_unnormalised_density():

@@ -6,6 +6,8 @@ import numpy as np
 
 from snakelearn.arrays import Floats
 
+_FEWEST_TO_ITERATE = 1000
+
 
 class RidgePath(NamedTuple):
     """One column for each λ."""
@@ -26,11 +28,22 @@ def ridge_path(gram: Floats, y: Floats, penalties: Floats) -> RidgePath:
 
 
 def ridge_coefficients(gram: Floats, y: Floats, penalty: float) -> Floats:
-    """α for one λ, by a Cholesky factorisation, which costs a tenth as much as the path."""
+    """α for one λ: by conjugate gradients if they converge soon, or else by Cholesky."""
     from scipy.linalg import cho_factor, cho_solve
+    from scipy.linalg.blas import dsymv
+    from scipy.sparse.linalg import LinearOperator, cg
 
+    rows, y = len(y), np.asarray(y, dtype=float)
+    if rows >= _FEWEST_TO_ITERATE:
+        shifted = LinearOperator(
+            gram.shape, lambda v: dsymv(1, gram.T, v) + rows * penalty * v, dtype=float
+        )
+        # This many products cost about half as much as the factorisation.
+        coefficients, unfinished = cg(shifted, y, rtol=1e-12, maxiter=rows // 40)
+        if not unfinished:
+            return coefficients
     system = gram.copy()
-    system[np.diag_indices_from(system)] += len(y) * penalty
+    system[np.diag_indices_from(system)] += rows * penalty
     try:
         factor = cho_factor(system.T, lower=True, overwrite_a=True, check_finite=False)
     except np.linalg.LinAlgError:  # nλ is below the rounding error of K

@@ -1,6 +1,7 @@
 """Distances, and the positive semi-definite kernels that every kernel method shares."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import product
 from typing import Self
@@ -23,23 +24,33 @@ def squared_distances(x: Floats, y: Floats | None = None, dtype: DTypeLike = np.
     Whatever `dtype` stores them, they are computed in double precision about the mean of `y`,
     a block of rows at a time, so data far from the origin lose no digits.
     """
+    return _of_distances(lambda squared: squared, x, y, dtype)
+
+
+def _of_distances(
+    function: Callable[[Floats], Floats], x: Floats, y: Floats | None, dtype: DTypeLike = np.float64
+) -> Floats:
+    """`function` of the squared distances, by blocks. A symmetric matrix is computed by half."""
     columns = x if y is None else y
     centre = columns.mean(axis=0, dtype=np.float64)
     right = _with_norms(columns - centre)
-    distances = np.empty((len(x), len(columns)), dtype)
+    values = np.empty((len(x), len(columns)), dtype)
+    space = np.empty(min(len(x), _BLOCK_ROWS) * len(columns))
     for start in range(0, len(x), _BLOCK_ROWS):
         rows = slice(start, start + _BLOCK_ROWS)
         left = _with_norms(x[rows] - centre)
         left[:, :-2] *= -2
         left[:, -2:] = left[:, :-3:-1].copy()
-        if y is not None:
-            np.maximum(left @ right.T, 0, out=distances[rows])
-            continue
-        np.maximum(left @ right[: rows.stop].T, 0, out=distances[rows, : rows.stop])
-        below = np.tril(distances[rows, rows], -1)
-        distances[rows, rows] = below + below.T
-        distances[:start, rows] = distances[rows, :start].T
-    return distances
+        others = right[: rows.stop] if y is None else right
+        block = space[: len(left) * len(others)].reshape(len(left), len(others))
+        np.maximum(np.matmul(left, others.T, out=block), 0, out=block)
+        if y is None:
+            below = np.tril(block[:, rows], -1)
+            block[:, rows] = below + below.T
+        values[rows, : len(others)] = function(block)
+        if y is None:
+            values[:start, rows] = values[rows, :start].T
+    return values
 
 
 def _with_norms(x: Floats) -> Floats:
@@ -150,10 +161,9 @@ class Kernel:
         """A parameter that is still None counts as 1, and the background as 0."""
         bandwidth = self.bandwidth or 1.0
         if self.name == "rbf":
-            squared = squared_distances(x, y)
-            return gaussian(squared, gamma_of(bandwidth), out=squared)
+            return _of_distances(lambda d2: gaussian(d2, gamma_of(bandwidth), out=d2), x, y)
         if self.name == "matern":
-            return matern(squared_distances(x, y), bandwidth)
+            return _of_distances(lambda d2: matern(d2, bandwidth), x, y)
         if self.name == "image":
             return self._averaged_over_shifts(x, y, gamma_of(bandwidth))
         products = x @ (x if y is None else y).T

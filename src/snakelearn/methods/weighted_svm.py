@@ -4,6 +4,7 @@ The primal minimises ½‖f‖² + Σ capᵢ·(1 − yᵢ(f(xᵢ) + b))₊, wher
 maximises Σ αᵢ − ½ ΣΣ αᵢαⱼyᵢyⱼKᵢⱼ over 0 ≤ αᵢ ≤ capᵢ and Σ αᵢyᵢ = 0.
 """
 
+import itertools
 from typing import NamedTuple
 
 import numpy as np
@@ -45,24 +46,27 @@ def solve_dual(gram: Floats, signs: Floats, caps: Floats | float) -> DualFit:
         raise ValueError("Each of the two classes needs a row with a positive weight.")
     lengths = np.sqrt(gram.diagonal())
     coefficients = np.zeros(len(signs))
-    for step in range(_MOST_STEPS + 1):
-        # The intercept that would put each row on the margin.
-        offsets = signs - gram @ coefficients
-        # The true one is at least that of a row that can rise, and at most of one that can fall.
+    # The intercept that would put each row on the margin, and whether it is free of drift.
+    offsets, exact = signs.copy(), True
+    for step in itertools.count():
+        # A row that can rise puts a floor under the intercept, and one that can fall a ceiling.
         floors = np.where(coefficients < high, offsets, -np.inf)
         ceilings = np.where(coefficients > low, offsets, np.inf)
         free = (coefficients > low) & (coefficients < high)
         middle = np.median(offsets[free]) if free.any() else (floors.max() + ceilings.min()) / 2
         violation = max(floors.max() - middle, middle - ceilings.min(), 0.0)
         rounding = np.finfo(float).eps * lengths.max() * np.linalg.norm(lengths * coefficients)
-        hopeless = rounding > _LOOSEST_TOLERANCE or step == _MOST_STEPS
+        hopeless = rounding > _LOOSEST_TOLERANCE or step >= _MOST_STEPS
         if violation <= max(_TOLERANCE, 4 * rounding) or hopeless:
-            break
+            if exact:
+                break
+            offsets, exact = signs - gram @ coefficients, True
+            continue
         count = max(_NEW_ROWS, free.sum() // 4)
         rising = _largest(np.where(free, -np.inf, floors - ceilings.min()), count)
         falling = _largest(np.where(free, -np.inf, floors.max() - ceilings), count)
         rows = np.unique(np.r_[np.flatnonzero(free), rising, falling])
-        coefficients[rows] = _improved(
+        improved = _improved(
             gram[np.ix_(rows, rows)],
             offsets[rows] - middle,
             coefficients[rows],
@@ -70,6 +74,9 @@ def solve_dual(gram: Floats, signs: Floats, caps: Floats | float) -> DualFit:
             high[rows],
             coefficients.sum(),
         )
+        moved = improved != coefficients[rows]
+        offsets -= (improved - coefficients[rows])[moved] @ gram[rows[moved]]
+        coefficients[rows], exact = improved, False
     if not max(violation, rounding) <= _LOOSEST_TOLERANCE:
         raise NotSolved(
             "The dual cannot be solved in double precision: the classes overlap, and the cost "

@@ -13,10 +13,9 @@ def describe(results: Results) -> Section:
     finding = (
         f"Leave-one-out error is least, {number(best.rmse, 2)} against the pixels' standard "
         f"deviation of {number(facts['spread'], 2)}, at ρ = {number(best.rho, 2)} and "
-        f"λ = {number(best['lambda'], 2)}."
+        f"λ = {number(best['lambda'], 2)}"
     )
-    if ties:
-        finding += f" {counted(ties, 'other setting ties', 'other settings tie')} with it."
+    finding += f", tied with {counted(ties, 'other setting')}." if ties else "."
     blocks: list[Block] = [
         f"The image of row {facts['row']:,} goes from {shape[0]} × {shape[1]} to {larger[0]} × "
         f"{larger[1]} pixels. One pixel of the original is {number(1 / max(shape))} wide.",
@@ -41,8 +40,19 @@ def describe(results: Results) -> Section:
         "Smoothing an image by kernel ridge regression",
         "What do the length scale ρ and the penalty λ do to an enlarged image, and which values "
         "predict a missing pixel best?",
-        finding,
+        finding + _smoothest(results),
         blocks,
+    )
+
+
+def _smoothest(results: Results) -> str:
+    gallery = results.facts["gallery"]
+    if gallery.size == 1:
+        return ""
+    first, last = (results.tables["errors"].loc[index] for index in gallery.flat[[0, -1]])
+    return (
+        f" From the smallest ρ and λ shown to the largest, the image goes from {first.df:,.0f} "
+        f"degrees of freedom to {last.df:,.0f}."
     )
 
 

@@ -8,6 +8,7 @@ from snakelearn.report.kernels import NAMES, kernel_in_words, kernel_title
 from snakelearn.report.wording import LEVEL, counted, is_tie, joined, p_value, percent, with_se
 
 _PAIRS_SHOWN = 5
+_LONGEST_FINDING = 260
 
 
 def describe(results: Results) -> Section:
@@ -29,8 +30,10 @@ def describe(results: Results) -> Section:
     ]
     finding = _verdict(plane)
     if len(results.tables["pairs"]) > 1:
-        finding += f" The hardest pair is {joined(name[:30] for name in facts['pair'])}."
+        finding += f" The hardest pair there is {joined(name[:30] for name in facts['pair'])}."
         blocks += [_hardest_pair(results), _pair_table(results)]
+    if len(longer := f"{finding} {_verdict(space)}") < _LONGEST_FINDING:
+        finding = longer
     return Section(
         "Kernel principal components",
         "Do kernel principal components separate the classes better than ordinary ones, and "
@@ -50,14 +53,15 @@ def _outcome(row: pd.Series, other: pd.Series, p: float) -> str:
 
 def _verdict(rows: pd.DataFrame) -> str:
     first, *others = (row for _, row in rows.iterrows())
+    opening = f"On {first.components} components,"
     if not others:
-        return f"On two components, {_method(first.kernel)} errs on {percent(first.error, 0)}."
+        return f"{opening} {_method(first.kernel)} errs on {percent(first.error, 0)}."
     by_outcome: dict[str, list[str]] = {}
     for row in others:
         words = f"{_method(row.kernel)} ({percent(row.error, 0)})"
         by_outcome.setdefault(_outcome(first, row, row.p_first), []).append(words)
     claims = ", and ".join(f"{verb} {joined(words)}" for verb, words in by_outcome.items())
-    return f"On two components, {_method(first.kernel)} ({percent(first.error, 0)} error) {claims}."
+    return f"{opening} {_method(first.kernel)} ({percent(first.error, 0)} error) {claims}."
 
 
 def _comparison(rows: pd.DataFrame) -> str:
@@ -110,9 +114,9 @@ def _hardest_pair(results: Results) -> str:
             "sample may name another."
         )
     return (
-        f"Classes {joined(results.facts['pair'])} are the hardest to separate: under the kernel "
-        f"that suits them best, their means are {hardest.distance:.2f} within-class standard "
-        f"deviations apart. {certainty}"
+        f"Classes {joined(results.facts['pair'])} are the hardest to separate on two components: "
+        f"under the kernel that suits them best, their means are {hardest.distance:.2f} "
+        f"within-class standard deviations apart. {certainty}"
     )
 
 

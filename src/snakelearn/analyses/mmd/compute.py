@@ -15,8 +15,8 @@ from snakelearn.methods.mmd import mmd_tests
 from snakelearn.report.wording import LEVEL, counted
 
 _POOL = 400  # rows of each class from which the power is estimated
-_SIZES = (4, 6, 8, 12, 16, 24, 32, 48)
-_POWER_PERMUTATIONS = 99  # makes the level exactly 5%
+_SIZES = (4, 5, 6, 8, 10, 14, 20, 30, 50, 100)
+_POWER_PERMUTATIONS = 99  # so that p can be exactly 0.05
 _ENOUGH_FRESH = 20
 
 
@@ -126,7 +126,7 @@ def _power(
         tests = mmd_tests(_among(grams, rows), first, _POWER_PERMUTATIONS, rng, strata[rows])
         return [test.p_value <= LEVEL for test in tests]
 
-    records = []
+    records, saturated = [], 0
     for size in (size for size in _SIZES if 2 * size <= min(map(len, members))):
         rng = study.stream("power", size)
         different, same = np.empty((2, reps, len(kernels)))
@@ -139,5 +139,8 @@ def _power(
             columns = [measure[:, position] for measure in measures]
             estimates = [(each.mean(), each.std(ddof=1) / math.sqrt(reps)) for each in columns]
             records.append((kernel, size, *np.ravel(estimates)))
+        saturated += different.all()
+        if saturated == 2:  # every test rejects, and larger samples would show nothing new
+            break
     measured = [name + end for name in ("power", "level", "gain") for end in ("", "_se")]
     return pd.DataFrame(records, columns=["kernel", "size", *measured])

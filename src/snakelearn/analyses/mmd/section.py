@@ -37,8 +37,7 @@ def describe(results: Results) -> Section:
     if len(power):
         by_kernel = [rows for _, rows in power.groupby("kernel", sort=False)]
         gains = [_gain(rows, tests.kernel[0]) for rows in by_kernel[1:]]
-        if gains:
-            finding += f" {gains[-1][0]}."
+        finding += f" {gains[-1][0]}." if gains else f" {_reach(by_kernel)}"
         blocks += [
             Picture(
                 "power",
@@ -99,12 +98,17 @@ def _test_table(tests: pd.DataFrame, permutations: int) -> Tabular:
 
 
 def _reach(by_kernel: list[pd.DataFrame]) -> str:
-    reached = []
+    kernels_at: dict[str, list[str]] = {}
     for rows in by_kernel:
         enough = rows["size"][rows.power >= _GOOD_POWER]
-        when = f"at {enough.min()} rows a class" if len(enough) else "at no size tried"
-        reached.append(f"{when} under the {NAMES[rows.kernel.iloc[0]]} kernel")
-    return f"Power reaches {percent(_GOOD_POWER, 0)} {joined(reached)}."
+        when = f"by {enough.min()} rows a class" if len(enough) else "at no size tried"
+        kernels_at.setdefault(when, []).append(f"the {NAMES[rows.kernel.iloc[0]]} kernel")
+    reached = (
+        f"{when} under {joined(kernels)}" if len(kernels_at) > 1 else when
+        for when, kernels in kernels_at.items()
+    )
+    every = " under every kernel" if len(kernels_at) == 1 < len(by_kernel) else ""
+    return f"Power reaches {percent(_GOOD_POWER, 0)} {joined(reached)}{every}."
 
 
 def _gain(rows: pd.DataFrame, baseline: str) -> tuple[str, str]:
@@ -112,9 +116,10 @@ def _gain(rows: pd.DataFrame, baseline: str) -> tuple[str, str]:
     gain, se = rows.gain.mean(), math.hypot(*rows.gain_se) / len(rows)
     verb = "ties with" if is_tie(gain, se) else "beats" if gain > 0 else "loses to"
     return (
-        f"In power, the {NAMES[rows.kernel.iloc[0]]} kernel {verb} the {NAMES[baseline]} one",
-        f"on these rows, averaged over the sizes, the difference is {number(100 * gain, 2)} "
-        f"percentage points (standard error {number(100 * se, 1)})",
+        f"In power, the {NAMES[rows.kernel.iloc[0]]} kernel {verb} the {NAMES[baseline]} one"
+        + ("" if is_tie(gain, se) else f", by {number(100 * abs(gain), 2)} points"),
+        f"the paired difference on these rows, averaged over the sizes, is "
+        f"{number(100 * gain, 2)} percentage points with standard error {number(100 * se, 1)}",
     )
 
 

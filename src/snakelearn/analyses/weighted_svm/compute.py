@@ -13,7 +13,7 @@ from snakelearn.analyses.weighted_svm.options import MAX_FEATURES, MAX_ROWS, Opt
 from snakelearn.arrays import Bools, Floats, Ints
 from snakelearn.datasets.table import Table
 from snakelearn.errors import nearest
-from snakelearn.methods.uncertainty import mean_and_se, paired_p_value
+from snakelearn.methods.uncertainty import paired_p_value, proportion_interval
 from snakelearn.methods.weighted_svm import DualFit, NotSolved, solve_dual
 from snakelearn.methods.weighted_svm_primal import PrimalFit, solve_primal
 
@@ -180,8 +180,10 @@ def _errors(problem: _Problem, options: Options, folds: list[Bools]) -> pd.DataF
         subsets |= {"heavy": scored & heavy, "light": scored & ~heavy}
     records = []
     for name, rows in subsets.items():
-        units, (weighted, plain) = table.units[rows], wrong[:, rows]
-        estimates = *mean_and_se(weighted, units), *mean_and_se(plain, units)
-        records.append((name, rows.sum(), *estimates, paired_p_value(weighted, plain, units)))
-    columns = ["rows", "count", "weighted", "weighted_se", "unweighted", "unweighted_se", "p_value"]
-    return pd.DataFrame(records, columns=columns)
+        units = table.units[rows]
+        record = {"rows": name, "count": rows.sum()}
+        for fit, mistakes in zip(("weighted", "unweighted"), wrong[:, rows], strict=True):
+            low, high = proportion_interval(mistakes, units)
+            record |= {fit: mistakes.mean(), f"{fit}_low": low, f"{fit}_high": high}
+        records.append(record | {"p_value": paired_p_value(wrong[0, rows], wrong[1, rows], units)})
+    return pd.DataFrame(records)

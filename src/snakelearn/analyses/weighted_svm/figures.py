@@ -8,11 +8,11 @@ from snakelearn.analyses.study import Results
 from snakelearn.arrays import Floats
 from snakelearn.plotting.charts import scatter_classes
 from snakelearn.plotting.plane import bayes_boundary, boundary, frame
-from snakelearn.plotting.style import GREY, panels
+from snakelearn.plotting.style import GREY, colour, panels
 
 
 def draw(results: Results) -> Iterator[tuple[str, Figure]]:
-    figure, (left, right) = panels(1, 2, height=3.7)
+    figure, (left, right) = panels(1, 2, height=3.4)
     if "plane" in results.facts:
         _boundaries(left, right, results)
     else:
@@ -36,7 +36,9 @@ def _points(axes: Axes, points: Floats, results: Results) -> None:
 
 def _boundaries(left: Axes, right: Axes, results: Results) -> None:
     plane, surfaces = results.facts["plane"], results.facts["surfaces"]
+    sides = {"levels": [-np.inf, 0, np.inf], "colors": [colour(0), colour(1)], "alpha": 0.08}
     for axes in (left, right):
+        axes.contourf(*plane["axes"], surfaces["dual"], **sides)
         _points(axes, plane["points"], results)
         frame(axes, plane)
     boundary(left, plane, surfaces["primal"], "Primal (SciPy)", color="#F0C550", linewidth=4)

@@ -1,9 +1,11 @@
+from typing import Any
+
 import numpy as np
 
 from snakelearn.analyses.study import Results
 from snakelearn.report.blocks import Block, Picture, Section, Tabular
 from snakelearn.report.kernels import kernel_in_words
-from snakelearn.report.wording import LEVEL, counted, number, p_value, percent, with_se
+from snakelearn.report.wording import LEVEL, counted, number, p_value, percent
 
 _LARGEST_GAP = 1e-3
 _SOLVERS = {"dual": "Dual (quadprog)", "primal": "Primal (SciPy)"}
@@ -75,6 +77,7 @@ def _picture(results: Results) -> Picture:
     facts = results.facts
     if "plane" in facts:
         left, right = "the boundaries of the primal and the dual", "the dual's boundary"
+        left += ", with each side tinted as the class that it predicts"
         right += " beside the unweighted one" if facts["weighted"] else ""
         right += "" if facts["plane"]["bayes"] is None else ", with the Bayes boundary"
     else:
@@ -93,11 +96,10 @@ def _effect_of_weights(results: Results, effect: str) -> str:
     facts, rows = results.facts, results.tables["rows"]
     errors = results.tables["errors"].set_index("rows")
     if not facts["weighted"]:
-        overall = errors.loc["all"]
         return (
             "Every weight is 1, so this is the ordinary SVM; the option “weights” names a column "
-            f"of them. Its cross-validated error is {percent(overall.weighted)} (standard error "
-            f"{percent(overall.weighted_se)})."
+            "of them. Its cross-validated error, with a 95% interval, is "
+            f"{_with_interval(errors.loc['all'], 'weighted')}."
         )
     sentences = [effect]
     if (heavy := facts["heavy"]).any():
@@ -108,24 +110,29 @@ def _effect_of_weights(results: Results, effect: str) -> str:
             f"without; of the others, {wrong.dual[~heavy].sum():,} and "
             f"{wrong.unweighted[~heavy].sum():,}."
         )
+    outcomes = []
     for name, words in (("heavy", "the heavy rows"), ("all", "all rows")):
         if name in errors.index:
             row = errors.loc[name]
             change = "lower" if row.weighted < row.unweighted else "raise"
             outcome = f"the weights {change} the error" if row.p_value < LEVEL else "the fits tie"
-            sentences.append(f"Held out, on {words} {outcome} ({p_value(row.p_value)}).")
-    return " ".join(sentences)
+            outcomes.append(f"on {words} {outcome} ({p_value(row.p_value)})")
+    return f"{' '.join(sentences)} In cross-validation, {', and '.join(outcomes)}."
+
+
+def _with_interval(row: Any, fit: str) -> str:
+    return f"{percent(row[fit])} ({100 * row[f'{fit}_low']:.1f}–{100 * row[f'{fit}_high']:.1f})"
 
 
 def _error_table(results: Results) -> Tabular:
     return Tabular(
-        "Cross-validated error in percent, with standard errors and an exact paired test.",
+        "Cross-validated error, with 95% intervals and an exact paired test.",
         ["Rows", "Count", "With weights", "Without weights", "Test"],
         [
             [
                 _ROWS[row["rows"]],
                 f"{row['count']:,}",
-                *(with_se(100 * row[fit], 100 * row[f"{fit}_se"]) for fit in _FITS),
+                *(_with_interval(row, fit) for fit in _FITS),
                 p_value(row["p_value"]),
             ]
             for row in results.tables["errors"].to_dict("records")

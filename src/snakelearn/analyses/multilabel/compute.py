@@ -13,6 +13,7 @@ from snakelearn.analyses.multilabel.scoring import Record, score_split
 from snakelearn.analyses.multilabel.setting import Setting, setting_of
 from snakelearn.analyses.study import Part, Results, Study
 from snakelearn.errors import listed
+from snakelearn.methods.metrics import exact_matches
 from snakelearn.methods.smote import NEIGHBOURS
 from snakelearn.report.wording import joined
 
@@ -76,6 +77,8 @@ def _fit_records(setting: Setting, fits: dict[str, Fitted]) -> Iterator[tuple[st
 def _split_facts(study: Study[Options], setting: Setting) -> dict[str, float]:
     test, groups = setting.test, study.table.groups
     facts: dict[str, float] = {"training_rows": int((~test).sum()), "test_rows": int(test.sum())}
+    combinations, counts = np.unique(setting.y[~test], axis=0, return_counts=True)
+    facts["guessed"] = float(exact_matches(setting.y[test], combinations[counts.argmax()]).mean())
     if groups is not None:
         facts["training_groups"] = len(np.unique(groups[~test]))
         facts["test_groups"] = len(np.unique(groups[test]))

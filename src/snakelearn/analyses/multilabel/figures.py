@@ -98,20 +98,24 @@ def _roc(results: Results, labels: list[str]) -> Figure:
 
 
 def _heat_maps(results: Results, grids: pd.DataFrame, labels: list[str]) -> Figure:
-    rows = list(product(results.facts["splits"], grids.method.unique()))
-    figure, axes = panels(len(rows), len(labels), 0.6 + 1.45 * len(rows), squeeze=False)
-    errors = 100 * grids.error[grids.label.isin(labels)]
-    # One logarithmic scale shows both the valley of each panel and the gap between the splits.
-    scale = LogNorm(max(errors.min(), 0.1), max(errors.max(), 1.5 * errors.min(), 1), clip=True)
-    for (row, (split, method)), (column, name) in product(enumerate(rows), enumerate(labels)):
-        key, panel = {"split": split, "method": method, "label": name}, axes[row, column]
-        chosen = _where(results.tables["labels"], **key).iloc[0]
-        image = error_map(panel, _where(grids, **key), chosen.C, chosen.gamma, norm=scale)
-        panel.tick_params(labelsize=6.5, labelleft=column == 0)
-        panel.tick_params(axis="x", labelrotation=45)
-        panel.set(title="" if row else label(name), xlabel="Cost C" if row + 1 == len(rows) else "")
-        panel.set_ylabel("" if column else f"{METHOD_NAMES[method]}\n{split} split\nKernel width γ")
-    figure.colorbar(image, ax=axes, label="Cross-validated error (%)", aspect=12 * len(rows))
+    splits, methods = list(results.facts["splits"]), list(grids.method.unique())
+    rows = len(splits) * len(methods)
+    figure, axes = panels(rows, len(labels), 0.6 + 1.45 * rows, squeeze=False)
+    for split, block in zip(splits, np.split(axes, len(splits)), strict=True):
+        errors = 100 * _where(grids[grids.label.isin(labels)], split=split).error
+        # On a logarithmic scale the valley stays visible beside the hopeless corner.
+        low = max(errors.min(), 0.1)
+        scale = LogNorm(low, max(errors.max(), 2 * low), clip=True)
+        for (row, method), (column, name) in product(enumerate(methods), enumerate(labels)):
+            key, panel = {"split": split, "method": method, "label": name}, block[row, column]
+            chosen = _where(results.tables["labels"], **key).iloc[0]
+            image = error_map(panel, _where(grids, **key), chosen.C, chosen.gamma, norm=scale)
+            panel.tick_params(labelsize=6.5, labelleft=column == 0)
+            panel.tick_params(axis="x", labelrotation=45)
+            panel.set_title("" if row else f"{label(name, 10)}, {split} split")
+            panel.set_xlabel("Cost C" if panel in axes[-1] else "")
+            panel.set_ylabel("" if column else f"{METHOD_NAMES[method]}\nKernel width γ")
+        figure.colorbar(image, ax=block, label="Error (%)")
     return figure
 
 

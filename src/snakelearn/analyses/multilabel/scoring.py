@@ -14,6 +14,8 @@ from snakelearn.methods.uncertainty import mean_and_se, paired_p_value, proporti
 
 Record = dict[str, Any]
 
+MOST_ROC_POINTS = 200
+
 # Each changes one thing: (method, the method that it departs from).
 CHANGES = {
     "kernel": ("rbf", "l1"),
@@ -111,9 +113,11 @@ def _class_records(
 
 
 def _corners(false: Floats, true: Floats) -> list[list[float]]:
-    """The curve without the points inside its level and upright stretches."""
+    """The points at which the curve turns, evenly thinned if they are many."""
     inside = (false[2:] == false[:-2]) | (true[2:] == true[:-2])
-    return list(np.column_stack([false, true])[np.r_[True, ~inside, True]].tolist())
+    corners = np.column_stack([false, true])[np.r_[True, ~inside, True]]
+    kept = np.linspace(0, len(corners) - 1, min(len(corners), MOST_ROC_POINTS)).round()
+    return list(corners[kept.astype(int)].tolist())
 
 
 def _macro_auc_influence(truth: Ints, values: Floats) -> Floats:

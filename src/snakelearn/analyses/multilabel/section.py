@@ -59,7 +59,8 @@ def _overall(results: Results) -> list[Block]:
             text_columns=2,
         ),
     ]
-    return blocks + ([verdicts.unseen_combinations(results)] if len(facts["classes"]) > 1 else [])
+    unseen = f" {verdicts.unseen_combinations(results)}" if len(facts["classes"]) > 1 else ""
+    return [*blocks, verdicts.against_guessing(results) + unseen]
 
 
 def _design(split: str, sizes: dict[str, Any], group_name: str | None) -> str:
@@ -159,7 +160,10 @@ def _tuning(results: Results) -> list[Block]:
     if grids.gamma.isna().any():
         caption = f"Cross-validated error of the L1 SVMs{_drawn(results)}"
         alt = "Curves of error against the cost C."
-        blocks.append(Picture("l1-tuning", f"{caption}. Dots mark the choices.", alt))
+        caption += ". Dots mark the choices."
+        if {"l1", "chain"} <= set(facts["methods"]):
+            caption += " The chain's first link is the plain L1 SVM, and covers its curve."
+        blocks.append(Picture("l1-tuning", caption, alt))
     return blocks
 
 

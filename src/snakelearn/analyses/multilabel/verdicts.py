@@ -73,6 +73,12 @@ def flattery(results: Results) -> str:
         f"rows of a random test set, and on {percent(1 - grouped.exact_match)} of the rows of "
         "groups that it has never seen."
     )
+    tuned = results.tables["labels"].groupby(["method", "split"]).cv_error.mean()
+    text += (
+        " In cross-validation on the training rows, its error per label is "
+        f"{percent(tuned[facts['main_method'], 'random'])} with random folds and "
+        f"{percent(tuned[facts['main_method'], 'grouped'])} with grouped ones."
+    )
     if len(facts["methods"]) > 1:
         gaps = [_gap(scores["random"][m], scores["grouped"][m]) for m in facts["methods"]]
         sizes, leads = zip(*gaps, strict=True)
@@ -84,9 +90,9 @@ def flattery(results: Results) -> str:
     return (
         f"{text} In the random split, "
         f"{percent(facts['splits']['random']['from_training_groups'])} of the test rows come from "
-        "a group that is also in training, so a model can score by recognising the group. Quote "
-        "the grouped figure for rows from a new group. Its interval is as wide as it is because "
-        f"it rests on {counted(facts['splits']['grouped']['test_groups'], 'test group')}."
+        "a group that is also in training, so a model can score by recognising the group. For rows "
+        "from a new group, the grouped figure is the one to quote. Its interval rests on "
+        f"{counted(facts['splits']['grouped']['test_groups'], 'test group')}."
     )
 
 
@@ -102,15 +108,29 @@ def answer(results: Results, change: str, rows: pd.DataFrame) -> str:
     """One question of `comparisons.csv`, answered for each split."""
     sentences = [_QUESTIONS[change]]
     for row in rows.itertuples():
+        where = f"Under the {row.split} split" if len(rows) > 1 else "On the test rows"
         match = _effect("exact match", row.exact_match_gain, match_verdict(row))
         recall = _effect("macro recall", row.recall_gain, recall_verdict(row))
-        where = f"Under the {row.split} split, e" if len(rows) > 1 else "E"
-        sentences.append(f"{where}{match[1:]} ({p_value(row.p_value)}) and {recall}.")
+        if match_verdict(row) == recall_verdict(row) == "tie":
+            sentences.append(f"{where} it is a tie, in exact match and in macro recall.")
+        else:
+            sentences.append(f"{where}, {match} ({p_value(row.p_value)}) and {recall}.")
     if change == "smote":
         sentences.append("Macro recall counts every class alike, so it is what SMOTE aims at.")
     if change == "chaining" and len(results.facts["classes"]) == 1:
         sentences.append("With one label there is nothing to chain.")
     return " ".join(sentences)
+
+
+def against_guessing(results: Results) -> str:
+    split, method = results.facts["main_split"], results.facts["main_method"]
+    share, scores = results.facts["splits"][split]["guessed"], _scores(results)[split][method]
+    verdict = "is above that" if scores.exact_match_low > share else "is not clearly above that"
+    return (
+        f"Ignoring the features and always giving the commonest answer of the training rows "
+        f"matches {percent(share)} of the {split} split's test rows; {main_phrase(results)} "
+        f"{verdict}."
+    )
 
 
 def unseen_combinations(results: Results) -> str:

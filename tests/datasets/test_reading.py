@@ -68,6 +68,7 @@ SAME = {
     "trailing separators in the data": HEADER + "\n" + BODY.replace("\n", ",\n"),
     "empty first column": "".join(f",{line}\n" for line in TEXT.splitlines()),
     "pandas row names": CLEAN.to_csv(),
+    "row names of a sample": CLEAN.set_axis(_rng.choice(9999, ROWS, replace=False)).to_csv(),
     "R row names": CLEAN.rename(index="b{}".format).to_csv(sep=" ", index_label=False),
 }
 

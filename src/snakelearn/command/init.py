@@ -14,6 +14,7 @@ from snakelearn.config.dataset import DatasetOptions
 from snakelearn.config.validation import checked
 from snakelearn.datasets.prepare import Prepared, prepare
 from snakelearn.errors import InputError
+from snakelearn.report.wording import counted
 
 _LINE = 100
 
@@ -51,7 +52,8 @@ def _lines(
         "group": entry["group"] and _as_meant(entry["group"], [table.group_name]),
     }
 
-    yield from _comment(table.description)
+    rows, features = counted(len(table.x), "row"), counted(len(table.features), "feature")
+    yield from _comment(f"{table.description} It gives {rows} and {features}.")
     yield f"title: {_yaml(f'A study of {data.name}')}"
     yield f"results: {_yaml(results)}"
     yield "seed: 1"
@@ -60,7 +62,7 @@ def _lines(
     yield f"  {_yaml(table.name)}:"
     yield from (f"    {key}: {_yaml(value)}" for key, value in entry.items() if value is not None)
     if prepared.likely_groups:
-        yield f"    # group: {_yaml(prepared.likely_groups[0])}"
+        yield f"    # group: {_yaml(prepared.likely_groups[0])}  # if its rows come from one subject"
     if not {"drop", "features"} & set(entry):
         yield "    # drop: [...]  # columns that would not be known when a prediction is made"
     for note in table.notes:

@@ -11,6 +11,7 @@ from snakelearn.analyses.classes import MAX_CLASSES, class_numbers
 from snakelearn.analyses.compare_classifiers import compute as comparison
 from snakelearn.analyses.kernel_pca.options import MAX_SAMPLE
 from snakelearn.analyses.multilabel import setting as multilabel
+from snakelearn.analyses.svm_cv import options as svm
 from snakelearn.config.base import Size
 from snakelearn.datasets.table import Table
 from snakelearn.report.wording import joined
@@ -30,7 +31,12 @@ class _Offer(NamedTuple):
 
 _PENALISED = penalised.MOST_ROWS, penalised.MOST_FEATURES
 _OFFERS = {
-    "svm_cv": _Offer("svm", "Is a linear SVM enough, or does a Gaussian kernel do better?"),
+    "svm_cv": _Offer(
+        "svm",
+        "Is a linear SVM enough, or is a Gaussian kernel better?",
+        svm.MAX_ROWS,
+        svm.MAX_FEATURES,
+    ),
     "compare_classifiers": _Offer(
         "classifiers", "Which classifier does best?", comparison.MAX_ROWS, comparison.MAX_FEATURES
     ),

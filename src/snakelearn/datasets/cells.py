@@ -85,11 +85,15 @@ def name_key(name: str) -> str:
     return re.sub(r"[ _]", "", tidy(unicodedata.normalize("NFKC", name))).casefold()
 
 
+def unnamed(position: int) -> str:
+    return f"(column {position})"
+
+
 def distinct_names(header: list[str]) -> list[str]:
-    names = [tidy(name) or f"V{position}" for position, name in enumerate(header, 1)]
+    names = [tidy(name) or unnamed(position) for position, name in enumerate(header, 1)]
     uses = Counter(names)
     return [
-        name if uses[name] == 1 else f"{name} (column {position})"
+        name if uses[name] == 1 else f"{name} {unnamed(position)}"
         for position, name in enumerate(names, 1)
     ]
 

@@ -77,9 +77,10 @@ def columns_of(
         notes.append(
             f"Skipped as titles, units or totals: {counted(len(skipped), word)} ({which})."
         )
+    numbered = [f"V{position + 1}" for position in range(len(used))]
     return Cells(
         source,
-        distinct_names([names[j] for j in used]),
+        numbered if header is None else distinct_names([names[j] for j in used]),
         [columns[j] for j in used],
         packed.lines[:end],
         line_word=word,

@@ -98,8 +98,7 @@ def prepare(name: str, options: DatasetOptions) -> Prepared:
         extras=pd.DataFrame(extras) if extras else None,
         same_scale=options.image_shape is not None,
         image_shape=options.image_shape,
-        description=f"{counted(len(cells.lines), 'row')} of {cells.source}, with "
-        f"{counted(len(names), 'feature')} and the target{'s' * (len(targets) > 1)} "
+        description=f"The table in {cells.source}, with the target{'s' * (len(targets) > 1)} "
         f"{listed(target.name for target in targets)}.",
         notes=notes,
     )

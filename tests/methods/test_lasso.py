@@ -83,6 +83,17 @@ def test_every_step_of_a_path_is_optimal(seed, rows, columns, correlation, alpha
     assert np.abs(beta[0, 1:]).max() < 1e-7 < np.abs(beta[1, 1:]).max()
 
 
+@pytest.mark.parametrize("alpha", [0, 0.01])
+def test_a_nearly_ridge_path_keeps_many_more_columns_than_rows(alpha):
+    x, y = draw(20, 3000)
+    path = LassoData(x, y).path(alpha)
+    beta, lambdas = path.coefficients * x.std(axis=0), path.lambdas[:, None]
+    pull = (y - path.predict(x)) @ x / (20 * x.std(axis=0))
+    shrunk = np.sign(pull) * np.maximum(np.abs(pull) - alpha * lambdas, 0)
+    assert_allclose((1 - alpha) * lambdas * beta / y.std(), shrunk, atol=1e-8)
+    assert np.count_nonzero(beta[-1]) > 500
+
+
 @NARROW_AND_WIDE
 def test_folds_equal_separate_fits_even_if_one_holds_all_the_spread_of_a_column(columns):
     x, y = draw(45, columns)

@@ -35,6 +35,13 @@ class GramProblem:
 
 
 @compiled
+def should_stop(steps: int, before: float, explained: float) -> bool:
+    """glmnet's rule, from the shares of variance that the last two of `steps` fits explain."""
+    stalled = explained - before < LEAST_GAIN * explained
+    return steps >= FEWEST_STEPS and (stalled or explained > MOST_EXPLAINED)
+
+
+@compiled
 def follow(
     gram: Floats,
     linear: Floats,
@@ -79,8 +86,7 @@ def follow(
             explained += value * (linear[j] + slope)
             beta[j], last_beta[j] = value + reach * (value - last_beta[j]), value
             gradient[j], last_gradient[j] = slope + reach * (slope - last_gradient[j]), slope
-        stalled = explained - before < LEAST_GAIN * explained
-        if stops and step >= FEWEST_STEPS and (stalled or explained > MOST_EXPLAINED):
+        if stops and should_stop(step, before, explained):
             return step
         for j in range(size):
             step_l1[j], step_ridge[j] = penalty * l1[j], penalty * ridge[j]

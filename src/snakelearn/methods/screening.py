@@ -75,11 +75,12 @@ def _best_of_path(
     size = len(linear)
     beta, best, l1, ridge = np.zeros(size), np.zeros(size), np.zeros(size), np.zeros(size)
     gradient = linear.copy()
+    scad = size > 0  # for a literal True, numba would compile `descend` a second time
     least = 0.0
     for penalty in penalties:
         for j in range(size):
             l1[j] = penalty
-        descend(gram, gradient, beta, l1, ridge, True, tolerance)
+        descend(gram, gradient, beta, l1, ridge, scad, tolerance)
         cost = gain = 0.0
         for j in range(size):
             if beta[j] != 0:

@@ -119,4 +119,4 @@ def objective_and_residual(
     gradient = np.append(errors.sum(), errors @ (x - x.mean(axis=0)) / scale)
     beta = np.append(fit.intercept, fit.coefficients * scale)
     l1 = np.append(0, np.full(len(scale), penalty))
-    return terms.mean + float(l1 @ np.abs(beta)), max(kkt_residual(gradient, beta, l1), 0.0)
+    return terms.mean + float(l1 @ np.abs(beta)), kkt_residual(gradient, beta, l1)

@@ -5,13 +5,15 @@ For signs sᵢ = ±1 and a free intercept, they minimise
 liblinear's C is 1/(nλ).
 """
 
+import math
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from snakelearn.arrays import Bools, Floats, Ints
-from snakelearn.methods.coordinate_descent import descend
+from snakelearn.compiling import compiled
+from snakelearn.methods.coordinate_descent import descend_with, workspace
 from snakelearn.methods.paths import Path
 
 MAX_STEPS = 200
@@ -20,7 +22,9 @@ _SHORTEST_STEP = 1e-12
 # A Hessian is kept, from one λ to the next too, while each step cuts the residual to this share.
 _GOOD_PROGRESS = 0.2
 # A zero coefficient is in the working set when its gradient is this near to its penalty.
-_NEARLY = 0.85
+_NEARLY = 0.9
+# Rows with less than this share of the mean curvature are left out of the Hessian.
+_FLAT = 1e-3
 
 
 class Terms(NamedTuple):
@@ -36,10 +40,24 @@ Loss = Callable[[Floats], Terms]
 
 def logistic(margins: Floats) -> Terms:
     """log(1 + exp(−m))."""
-    odds = np.exp(-np.maximum(margins, -700))
-    total = 1 + odds
-    pull = odds / total
-    return Terms(np.log(total).sum() / len(margins), pull, pull / total)
+    pull, curvature = np.empty((2, len(margins)))
+    return Terms(_logistic(margins, pull, curvature), pull, curvature)
+
+
+@compiled
+def _logistic(margins: Floats, pull: Floats, curvature: Floats) -> float:
+    # Logarithms are slow, so one is taken of many factors, each between 1 and 2.
+    total, product = 0.0, 1.0
+    for i in range(len(margins)):
+        odds = math.exp(-abs(margins[i]))
+        likelier = 1 / (1 + odds)
+        pull[i] = odds * likelier if margins[i] > 0 else likelier
+        curvature[i] = odds * likelier * likelier
+        total += max(-margins[i], 0.0)
+        product *= 1 + odds
+        if product > 1e100:
+            total, product = total + math.log(product), 1.0
+    return (total + math.log(product)) / len(margins)
 
 
 def squared_hinge(margins: Floats) -> Terms:
@@ -93,13 +111,14 @@ class MarginSolver:
     def follow(self, lambdas: Floats, tolerance: float) -> Iterator[Floats]:
         """Each λ's coefficients, for `as_path`."""
         before, penalties = self._beta, [self.largest_penalty] * 2
+        lightest = self._weights[1:].min()
         for penalty in lambdas:
             l1 = penalty * self._weights
             last = self._beta
             if 0 < penalty < penalties[-1] < penalties[-2]:
                 reach = np.log(penalties[-1] / penalty) / np.log(penalties[-2] / penalties[-1])
                 self._try(last + min(reach, 1) * (last - before), l1)
-            self._minimise(l1, max(tolerance * l1[1:].min(initial=np.inf), 1e-13))
+            self._minimise(l1, max(tolerance * penalty * lightest, 1e-13))
             before, penalties = last, [penalties[-1], min(penalty, self.largest_penalty)]
             yield self._beta
 
@@ -112,14 +131,14 @@ class MarginSolver:
         """Move to `guess`, without changing any sign, if that lowers the objective."""
         guess[1:] *= guess[1:] * self._beta[1:] > 0
         terms = self._loss(guess[self._working] @ self._block)
-        if terms.mean + l1 @ np.abs(guess) < self._terms.mean + l1 @ np.abs(self._beta):
+        if terms.mean + _penalty(guess, l1) < self._terms.mean + _penalty(self._beta, l1):
             self._beta, self._terms = guess, terms
 
     def _minimise(self, l1: Floats, limit: float) -> None:
         while True:
             self._minimise_working(l1[self._working], limit)
             self._gradient = self._columns @ self._terms.pull / len(self._terms.pull)
-            if not ((np.abs(self._gradient) > l1 + limit) & self._outside).any():
+            if not np.count_nonzero((np.abs(self._gradient) > l1 + limit) & self._outside):
                 return
             # The most urgent columns join, at most doubling the set.
             urgency = np.abs(self._gradient) - _NEARLY * l1
@@ -138,7 +157,7 @@ class MarginSolver:
     def _minimise_working(self, l1: Floats, limit: float) -> None:
         """Newton steps on the working set, each halved until the objective falls enough."""
         beta, block, terms = self._beta[self._working], self._block, self._terms
-        no_ridge, last_residual = np.zeros_like(beta), np.inf
+        no_ridge, last_residual = np.zeros(len(beta)), np.inf
         for _ in range(MAX_STEPS):
             gradient = block @ terms.pull / len(terms.pull)
             residual = kkt_residual(gradient, beta, l1)
@@ -146,20 +165,33 @@ class MarginSolver:
                 break
             if self._hessian is None or residual > _GOOD_PROGRESS * last_residual:
                 self._hessian = _hessian(block, terms.curvature, residual)
+                self._workspace, self._stiffest = (
+                    workspace(self._hessian),
+                    self._hessian.diagonal().max(),
+                )
             last_residual = residual
             target = beta.copy()
-            accuracy = (0.02 * residual) ** 2 / self._hessian.diagonal().max()
-            descend(self._hessian, gradient.copy(), target, l1, no_ridge, False, accuracy)
+            accuracy = (0.02 * residual) ** 2 / self._stiffest
+            descend_with(
+                self._hessian,
+                gradient.copy(),
+                target,
+                l1,
+                no_ridge,
+                False,
+                accuracy,
+                self._workspace,
+            )
 
-            penalty = l1 @ np.abs(beta)
-            forecast = l1 @ np.abs(target) - penalty - gradient @ (target - beta)
+            penalty = _penalty(beta, l1)
+            forecast = _penalty(target, l1) - penalty - gradient @ (target - beta)
             # Near the minimum, the gain is lost in the rounding of the objective.
             ceiling = terms.mean + penalty + 1e-14
             share, trial = 1.0, target
             while share > _SHORTEST_STEP:
                 tried = self._loss(trial @ block)
                 if (
-                    tried.mean + l1 @ np.abs(trial)
+                    tried.mean + _penalty(trial, l1)
                     <= ceiling + _SUFFICIENT_DECREASE * share * forecast
                 ):
                     beta, terms = trial, tried
@@ -168,18 +200,33 @@ class MarginSolver:
                 trial = beta + share * (target - beta)
             else:
                 break
-        self._beta, self._terms = np.zeros_like(self._beta), terms
+        self._beta, self._terms = np.zeros(len(self._beta)), terms
         self._beta[self._working] = beta
 
 
+@compiled
 def kkt_residual(gradient: Floats, beta: Floats, l1: Floats) -> float:
     """The largest breach of the optimality conditions. `gradient` is minus the loss's."""
-    return (np.abs(gradient - l1 * np.sign(beta)) - l1 * (beta == 0)).max()
+    largest = 0.0
+    for j in range(len(beta)):
+        if beta[j] == 0:
+            largest = max(largest, abs(gradient[j]) - l1[j])
+        else:
+            largest = max(largest, abs(gradient[j] - math.copysign(l1[j], beta[j])))
+    return largest
+
+
+@compiled
+def _penalty(beta: Floats, l1: Floats) -> float:
+    total = 0.0
+    for j in range(len(beta)):
+        total += l1[j] * abs(beta[j])
+    return total
 
 
 def _hessian(block: Floats, curvature: Floats, residual: float) -> Floats:
     """It skips rows that are nearly flat, and is damped where too few rows are left."""
-    rows = np.flatnonzero(curvature > 1e-3 * curvature.mean())
+    rows = np.flatnonzero(curvature > _FLAT * curvature.mean())
     weighted = block.take(rows, axis=1)
     weighted *= np.sqrt(curvature[rows] / len(curvature))
     hessian = weighted @ weighted.T

@@ -1,7 +1,6 @@
 """What the kernel analyses share: a config's kernel made ready, and rows to fit and score on."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
@@ -29,10 +28,12 @@ def kernel_named(table: Table, options: KernelOptions) -> Kernel:
     return Kernel(**options.model_dump(exclude_none=True), image_shape=table.image_shape)
 
 
-def kernels_named(table: Table, chosen: list[KernelOptions] | None, *usual: Any) -> list[Kernel]:
+def kernels_named(table: Table, chosen: list[KernelOptions] | None, *usual: str) -> list[Kernel]:
     """The `chosen` kernels, or else the `usual` ones and, where rows are images, `image`."""
     names = [*usual, "image"] if table.image_shape else usual
-    return [kernel_named(table, each) for each in chosen or (KernelOptions(name=n) for n in names)]
+    return [
+        kernel_named(table, each) for each in chosen or map(KernelOptions.model_validate, names)
+    ]
 
 
 def kernel_matrix(table: Table, kernel: Kernel, x: Floats, y: Floats | None = None) -> Floats:

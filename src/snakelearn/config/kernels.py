@@ -23,21 +23,23 @@ class KernelOptions(Model):
         "averaged over small shifts of both images."
     )
     bandwidth: Annotated[float, Field(ge=1e-100, le=1e100)] | None = Field(
-        None,
+        default=None,
         description="σ of `rbf` and `image`, ρ of `matern`. By default, the median distance "
         "between rows.",
     )
     degree: int | None = Field(
-        None, ge=1, le=10, description="d in `polynomial`, (c + s·x·x′)ᵈ. By default, 4."
+        default=None, ge=1, le=10, description="d in `polynomial`, (c + s·x·x′)ᵈ. By default, 4."
     )
-    offset: float | None = Field(None, ge=0, description="c in `polynomial`. By default, 1.")
+    offset: float | None = Field(
+        default=None, ge=0, description="c in `polynomial`. By default, 1."
+    )
     scale: Positive | None = Field(
-        None,
+        default=None,
         description="s in `polynomial`. By default, the power of ten that brings the mean of "
         "s·‖x‖² between 1 and 10.",
     )
     shift: float | None = Field(
-        None,
+        default=None,
         gt=0,
         le=3,
         description="The largest shift of `image`, in pixels; a fraction gives the last pixel "

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.linalg import cholesky, lapack, solve_triangular
 from scipy.optimize import minimize
 
-from snakelearn.arrays import Floats
+from snakelearn.arrays import Floats, Ints
 
 _TOLERANCE = 1e-7  # on the objective, relative
 _MOST_ROUNDS = 60
@@ -39,19 +39,21 @@ def solve_primal(gram: Floats, signs: Floats, caps: Floats) -> PrimalFit:
     used = caps > 0
     design = (np.column_stack([factor, np.ones(len(gram))]) * signs[:, None])[used]
     limits = caps[used]
-    point, multipliers = np.zeros(design.shape[1]), np.zeros(len(design))
+    point: Floats = np.zeros(design.shape[1])
+    multipliers = np.zeros(len(design))
     best, least = point, np.inf
     stiffness = np.minimum(limits, 1 / (gram.diagonal().mean() or 1.0))
     for _ in range(_MOST_ROUNDS):
         point, settled = _round(design, limits, multipliers, stiffness, point)
         shortfall = 1 - design @ point
-        objective = point[:-1] @ point[:-1] / 2 + limits @ np.maximum(shortfall, 0)
+        loss = limits @ np.maximum(shortfall, 0)
+        objective = float(point[:-1] @ point[:-1] / 2 + loss)
         if objective < least:
             best, least = point, objective
         if not settled:
             continue
         multipliers = np.clip(multipliers + stiffness * shortfall, 0, limits)
-        if limits @ np.maximum(shortfall, 0) - multipliers @ shortfall <= _TOLERANCE * objective:
+        if loss - multipliers @ shortfall <= _TOLERANCE * objective:
             break
         stiffness = np.minimum(4 * stiffness, 1e5 * limits)
     coefficients = np.zeros(len(gram))
@@ -62,7 +64,7 @@ def solve_primal(gram: Floats, signs: Floats, caps: Floats) -> PrimalFit:
     return PrimalFit(coefficients, intercept, objective)
 
 
-def _factorised(gram: Floats) -> tuple[Floats, Floats, Floats]:
+def _factorised(gram: Floats) -> tuple[Ints, Floats, Floats]:
     """Pivoted Cholesky: the rows that span K, their triangle of L, and all of L."""
     lengths = np.sqrt(gram.diagonal())
     lengths[lengths == 0] = 1

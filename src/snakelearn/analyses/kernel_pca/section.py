@@ -30,7 +30,7 @@ def describe(results: Results) -> Section:
     ]
     finding = _verdict(plane)
     if len(results.tables["pairs"]) > 1:
-        finding += f" The hardest pair there is {joined(name[:30] for name in facts['pair'])}."
+        finding += f" The hardest pair there is {joined(facts['pair'])}."
         blocks += [_hardest_pair(results), _pair_table(results)]
     if len(longer := f"{finding} {_verdict(space)}") < _LONGEST_FINDING:
         finding = longer
@@ -84,7 +84,8 @@ def _separation_table(results: Results) -> Tabular:
     return Tabular(
         "In percent, with standard errors: the share of the feature space's variance that the "
         "components keep, the share of theirs that lies between classes, and the error of a vote "
-        f"among {results.facts['neighbours']} nearest neighbours.",
+        f"among {results.facts['neighbours']} nearest neighbours. A kernel with fewer "
+        "components uses all that it has.",
         ["Kernel", "Components", "Variance kept", "Between classes", "Error"],
         [
             [

@@ -139,7 +139,7 @@ def _power(
             columns = [measure[:, position] for measure in measures]
             estimates = [(each.mean(), each.std(ddof=1) / math.sqrt(reps)) for each in columns]
             records.append((kernel, size, *np.ravel(estimates)))
-        saturated += different.all()
+        saturated += bool(different.all())
         if saturated == 2:  # every test rejects, and larger samples would show nothing new
             break
     measured = [name + end for name in ("power", "level", "gain") for end in ("", "_se")]

@@ -63,7 +63,7 @@ def describe(results: Results) -> Section:
 
 def _verdict(results: Results) -> str:
     tests = results.tables["tests"]
-    pair = joined(name[:30] for name in results.facts["names"])
+    pair = joined(results.facts["names"])
     rejected = tests[tests.p_value <= LEVEL]
     if rejected.empty:
         return (

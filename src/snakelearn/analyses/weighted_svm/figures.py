@@ -1,6 +1,8 @@
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -17,11 +19,11 @@ def draw(results: Results) -> Iterator[tuple[str, Figure]]:
         _boundaries(left, right, results)
     else:
         _decision_values(left, right, results)
-    keys = {}
+    keys: dict[str, Artist] = {}
     for axes in (left, right):
         handles, names = axes.get_legend_handles_labels()
         keys.update(zip(names, handles, strict=True))
-    figure.legend(keys.values(), keys, loc="outside lower center", ncols=4)
+    figure.legend(keys.values(), list(keys), loc="outside lower center", ncols=4)
     yield "fits", figure
 
 
@@ -30,13 +32,22 @@ def _points(axes: Axes, points: Floats, results: Results) -> None:
     size = 10 if len(points) < 500 else 4
     scatter_classes(axes, points, facts["y"], [f"Class {name}" for name in facts["names"]], size)
     if facts["heavy"].any():
-        ring = {"facecolors": "none", "edgecolors": "black", "linewidths": 0.05 * size}
-        axes.scatter(*points[facts["heavy"]].T, s=4.5 * size, label="Heavy row", **ring)
+        across, up = points[facts["heavy"]].T
+        ring: dict[str, Any] = {
+            "facecolors": "none",
+            "edgecolors": "black",
+            "linewidths": 0.05 * size,
+        }
+        axes.scatter(across, up, s=4.5 * size, label="Heavy row", zorder=0.9, **ring)
 
 
 def _boundaries(left: Axes, right: Axes, results: Results) -> None:
     plane, surfaces = results.facts["plane"], results.facts["surfaces"]
-    sides = {"levels": [-np.inf, 0, np.inf], "colors": [colour(0), colour(1)], "alpha": 0.08}
+    sides: dict[str, Any] = {
+        "levels": [-np.inf, 0, np.inf],
+        "colors": [colour(0), colour(1)],
+        "alpha": 0.08,
+    }
     for axes in (left, right):
         axes.contourf(*plane["axes"], surfaces["dual"], **sides)
         _points(axes, plane["points"], results)

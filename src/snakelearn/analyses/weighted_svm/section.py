@@ -28,6 +28,9 @@ def describe(results: Results) -> Section:
     effect = "No row is weighted."
     if facts["weighted"]:
         effect = f"The weights change the predicted class on {percent(moved)} {where}."
+    loose = ""
+    if facts["support"] == facts["at_cap"]:
+        loose = " No support vector pins the margin, so a whole interval of intercepts is optimal."
     blocks: list[Block] = [
         f"The fit uses {counted(len(rows), 'row')} and {kernel_in_words(facts['kernel'])}, with "
         f"C = {number(facts['C'])}, that is λ = {number(1 / (2 * len(rows) * facts['C']))}. "
@@ -36,7 +39,7 @@ def describe(results: Results) -> Section:
         _solver_table(results),
         f"{agreement} The true minimum lies between the two objectives. Their decision values "
         f"differ by at most {number((rows.dual - rows.primal).abs().max(), 1)} on the rows, and "
-        f"the dual breaks no KKT condition by more than {number(facts['violation'], 1)}.",
+        f"the dual breaks no KKT condition by more than {number(facts['violation'], 1)}.{loose}",
         _picture(results),
         _effect_of_weights(results, effect),
     ]

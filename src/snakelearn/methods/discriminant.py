@@ -12,7 +12,7 @@ from snakelearn.methods.graphical_lasso import SparsePrecision, graphical_lasso_
 PENALTIES = tuple(2.0**-step for step in range(-3, 14))
 _SMALLEST_FIRST_STOP = 1 / 16  # larger penalties leave so few edges that the score can stall
 _PATIENCE = 2
-_LEAST_GAIN = 1e-4
+_LEAST_GAIN = 1e-3  # for less, the sparser graph is kept
 _TUNING_TOLERANCE = 1e-2
 _TOLERANCE = 1e-6
 

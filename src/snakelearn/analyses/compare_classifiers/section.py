@@ -58,6 +58,8 @@ def describe(results: Results) -> Section:
                 ("resubstitution", "by resubstitution"),
             )
         ),
+        "Each training fold tunes every method afresh. Where a value ranges widely over the folds, "
+        "the data say little about it.",
         _tuning_table(results),
     ]
     if "graphs" in facts:
@@ -116,10 +118,10 @@ def _inputs(results: Results) -> str:
             f"chosen anew in each training fold. On all the rows it is {which}, as in "
             f"{(chosen == facts['feature']).sum()} of the folds"
         )
-    text = f"One feature alone serves {_titles(facts['one_feature'])}: {which}."
+    text = f"The input of {_titles(facts['one_feature'])} is one feature, {which}."
     if len(facts["one_feature"]) < len(results.tables["metrics"]) and len(facts["features"]) > 1:
         text += (
-            f" The other methods have all {len(facts['features']):,}, so a gap between the two "
+            f" The other methods use all {len(facts['features']):,}, so a gap between the two "
             "sets reflects their inputs as well as their rules."
         )
     return text
@@ -130,7 +132,14 @@ def _metrics_table(metrics: pd.DataFrame) -> Tabular:
     return Tabular(
         "Cross-validated accuracy and macro-averaged recall, precision and F, with bootstrap "
         "standard errors. Resubstitution scores a method on the rows that it was fitted to.",
-        ["Method", "Accuracy", "Recall", "Precision", "F", "Resubstitution recall, precision, F"],
+        [
+            "Method",
+            "Accuracy",
+            "Recall",
+            "Precision",
+            "F",
+            "Resubstitution recall,\u00a0precision,\u00a0F",
+        ],
         [
             [
                 capitalised(TITLES[row["method"]]),
@@ -161,8 +170,8 @@ def _comparison(ranked: pd.DataFrame, facts: dict[str, Any]) -> str:
         tied = is_tie(fairest["f1"] - best["f1"], fairest["f1_difference_se"])
         sentences.append(
             f"By macro F, which weighs all classes equally, {TITLES[fairest['method']]} "
-            f"{'ties with it' if tied else 'is the better method'}: {fairest['f1']:.3f} against "
-            f"{best['f1']:.3f}."
+            f"{'ties with' if tied else 'beats'} {TITLES[best['method']]}: {fairest['f1']:.3f} "
+            f"against {best['f1']:.3f}."
         )
     gaps = ranked["resubstitution_accuracy"] - ranked["accuracy"]
     if gaps.max() > 0:
@@ -177,7 +186,7 @@ def _confusions(ranked: pd.DataFrame, facts: dict[str, Any]) -> str:
     counts, title = facts["confusion"][0, ranked.index[0]], TITLES[ranked["method"].iloc[0]]
     mistakes = counts - np.diag(counts.diagonal())
     text = f"Under cross-validation, {title} misclassifies {counted(mistakes.sum(), 'row')}."
-    if mistakes.max() > 1:
+    if mistakes.max() > 2:
         true, predicted = (facts["names"][at] for at in divmod(mistakes.argmax(), len(counts)))
         text += f" Of those, {mistakes.max():,} are of class '{true}' and taken for '{predicted}'."
     if missed := int(np.sum(counts.diagonal() == 0)):
@@ -252,9 +261,9 @@ def _one_feature(results: Results) -> list[Block]:
             )
         )
         text += (
-            " Where every density is zero, as a biweight density is from 2.65 bandwidths beyond "
-            "the data, the Bayes rule has no answer and the class of the nearest training value "
-            "is predicted."
+            " A biweight density is zero beyond 2.65 bandwidths from its data, and a Gaussian one "
+            "rounds to zero beyond 39. Where every density is zero, the Bayes rule has no answer, "
+            "and the class of the nearest training value is predicted."
         )
         shares = [f"{percent(s)} for {TITLES[m]}" for m, s in facts["stranded"].items() if s]
         text += f" Of the range drawn, that covers {joined(shares) if shares else 'none'}."

@@ -78,7 +78,7 @@ class Training:
     def _densities(self, kernel: str) -> Fitted:
         rule = fit_density_rule(self.table.x[:, self.feature], self.y, kernel, self.table.units)
         settings = {
-            f"bandwidth of {self.names[label]}": search.bandwidth
+            f"bandwidth, class {self.names[label]}": search.bandwidth
             for label, search in rule.searches.items()
         }
         return Fitted(lambda rows: rule.predict(rows[:, 0]), settings, rule)

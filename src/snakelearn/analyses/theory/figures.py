@@ -13,7 +13,7 @@ from snakelearn.plotting.charts import scatter_classes
 from snakelearn.plotting.style import GREY, colour, panels
 
 # Rows, columns and height. The last panel of each figure holds the legend.
-_LAYOUTS = {"feature_space": (1, 3, 2.3), "quadratic_dual": (1, 2, 2.6), "gallery": (2, 3, 4.4)}
+_LAYOUTS = {"feature_space": (1, 3, 2.3), "quadratic_dual": (1, 2, 3.0), "gallery": (2, 3, 4.4)}
 
 
 def draw(results: Results) -> Iterator[tuple[str, Figure]]:

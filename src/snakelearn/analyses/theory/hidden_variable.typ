@@ -5,6 +5,6 @@ $ y = X_1 + X_2 + X_3 + X_5 + X_7 - 5 sqrt(rho) X_6 + epsilon, $
 the five ordinary columns bring in $5 sqrt(rho) X_6$, which the sixth term cancels:
 $ y = sqrt(1 - rho) (Z_1 + Z_2 + Z_3 + Z_5 + Z_7) + epsilon. $
 Hence $y$ is independent of $X_6$, although $X_6$ has the largest coefficient, $-4.472$ at
-$rho = 0.8$. Each of the five has covariance $1 - rho$ with $y$, and each column outside the model
-has none. To screening by marginal correlation, $X_6$ looks like one of those, at any sample size.
+$rho = 0.8$. Each of the five has covariance $1 - rho$ with $y$. A column outside the model has
+none, so screening by marginal correlation cannot tell $X_6$ from such a column at any sample size.
 Only a regression that includes the other variables reveals it.

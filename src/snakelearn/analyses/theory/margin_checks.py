@@ -37,9 +37,11 @@ class _Machine:
     def __call__(self, points: Floats) -> Floats:
         return self.kernel(points, self.x) @ self.fit.coefficients + self.fit.intercept
 
-    def scene(self, title: str, letter: str = "x") -> dict[str, Any]:
-        """The points, and the decision values on a grid around them."""
-        x1, x2 = np.linspace(self.x.min(axis=0) - 1, self.x.max(axis=0) + 1, _GRID_POINTS).T
+    def scene(self, title: str, letter: str = "x", above: float = 1) -> dict[str, Any]:
+        """The points, and the decision values on a grid that reaches `above` the highest."""
+        x1, x2 = np.linspace(
+            self.x.min(axis=0) - 1, self.x.max(axis=0) + np.array([1, above]), _GRID_POINTS
+        ).T
         grid = np.stack(np.meshgrid(x1, x2), axis=-1)
         return {
             "title": title,
@@ -106,7 +108,7 @@ def quadratic_dual(rng: np.random.Generator) -> Illustrated:
         Check("Intercept", -1, machine.fit.intercept, SOLVER),
         agree("The fit against the formula for g at 100 points", machine(points), formula, SOLVER),
     ]
-    return Illustrated(checks, [machine.scene("(x·x′ + 1)², hard margin")])
+    return Illustrated(checks, [machine.scene("(x·x′ + 1)², hard margin", above=3.2)])
 
 
 def gallery(rng: np.random.Generator) -> Illustrated:

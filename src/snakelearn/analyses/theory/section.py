@@ -41,10 +41,10 @@ def describe(results: Results) -> Section:
     blocks: list[Block] = []
     for item, (name, heading) in enumerate(ITEMS.items(), 1):
         own = checks[checks["item"] == item]
-        blocks += [Heading(heading), Typeset(name)]
+        blocks += [Heading(f"{item}. {heading}"), Typeset(name)]
         if name == "gallery":
-            counts = (f"{s['support'].sum()} ({s['title']})" for s in results.facts["scenes"][name])
-            blocks.append(f"Here the numbers of support vectors are {joined(counts)}.")
+            counts = (str(scene["support"].sum()) for scene in results.facts["scenes"][name])
+            blocks.append(f"In the order drawn, the fits have {joined(counts)} support vectors.")
         if name in _PICTURES:
             blocks.append(Picture(name, *_PICTURES[name]))
         blocks.append(_table(item, own))

@@ -16,6 +16,7 @@ At the current scores $tilde(eta)_i$, with $p_i = 1 slash (1 + e^(-tilde(eta)_i)
 has slope $p_i - y_i$ and curvature $v_i = p_i (1 - p_i)$. To second order, and up to a constant,
 the mean loss is then
 $ 1/(2 n) sum_i v_i (z_i - eta_i)^2, quad z_i = tilde(eta)_i + (y_i - p_i) / v_i. $
-That is a lasso with $G = X^top V X slash n$ and $c = X^top V z slash n$, where $X$ now has a column
-of ones whose penalty is 0. The algorithm solves it by coordinate updates, halves the step to that
+That is a lasso with $G = X^top V X slash n$ and $c = X^top V z slash n$, where $V$ is the diagonal matrix of
+the $v_i$ and $X$ has gained a column of ones whose penalty is 0.
+The algorithm solves it by coordinate updates, halves the step to that
 solution until the true objective falls enough, and repeats until the optimality conditions hold.

@@ -13,11 +13,11 @@ $D = Q$, $d$ is all ones, $A = (y, I, -I)$ and $a = (0, 0, -C w)$, with the firs
 equality. It needs a positive definite $D$, and $Q$ can be singular. The solver therefore calls it
 for successive steps in $alpha$, with a small ridge on the step, which leaves the optimum where it is.
 
-The first condition is the representer form. It holds for any loss, since a part of $f$ orthogonal
+The expression for $f$ is the representer form. It holds for any loss, since a part of $f$ orthogonal
 to all the $k(x_i, dot)$ changes no $f(x_i)$ and only adds to the norm. With
 $f = sum_i beta_i k(x_i, dot)$, the primal is to minimise over $beta$ and $b$
 $ 1/2 beta^top K beta + C sum_i w_i (1 - y_i ((K beta)_i + b))_+. $
-Where $0 < alpha_i < C w_i$, both multipliers are positive, so $xi_i = 0$ and $y_i g(x_i) = 1$. Each
+Where $0 < alpha_i < C w_i$, $alpha_i$ and $eta_i$ are both positive, so $xi_i = 0$ and $y_i g(x_i) = 1$. Each
 such row gives the intercept $b = y_i - sum_j alpha_j y_j k(x_j, x_i)$, and the solver takes their
 median. Without such a row, the optimality conditions leave an interval for $b$, and it takes the
 midpoint.

@@ -62,7 +62,7 @@ def _lines(
     yield f"  {_yaml(table.name)}:"
     yield from (f"    {key}: {_yaml(value)}" for key, value in entry.items() if value is not None)
     if prepared.likely_groups:
-        yield f"    # group: {_yaml(prepared.likely_groups[0])}  # if its rows come from one subject"
+        yield f"    # group: {_yaml(prepared.likely_groups[0])}  # if this names the subject"
     if not {"drop", "features"} & set(entry):
         yield "    # drop: [...]  # columns that would not be known when a prediction is made"
     for note in table.notes:

@@ -126,13 +126,18 @@ def _fitted(table: Table, analysis: str, units: int) -> Suggestion:
     if obstacle := _obstacle(table, analysis, size):
         return Suggestion(offer.suffix, analysis, options, obstacle, False)
     comment, methods = offer.question, getattr(defaults, "methods", [])
-    slow = [method for method in methods if minutes(methods=[method]) > MOST_MINUTES]
+    slow = [m for m in methods if _too_wide(m, size) or minutes(methods=[m]) > MOST_MINUTES]
     if 0 < len(slow) < len(methods):
         options["methods"] = [method for method in methods if method not in slow]
-        comment += f" The table is too large for {joined(slow)} to be quick."
+        comment += f" The table is too large for {joined(slow)}."
     elif minutes() > MOST_MINUTES:
         comment += f" On a table of this size, it may take {minutes():,.0f} minutes."
     return Suggestion(offer.suffix, analysis, options, comment, True)
+
+
+def _too_wide(method: str, size: Size) -> bool:
+    matrices = {"glasso_lda": 1, "glasso_qda": size.classes}.get(method, 0)
+    return matrices * size.features**2 > comparison.MAX_PRECISION_ENTRIES
 
 
 def _obstacle(table: Table, analysis: str, size: Size) -> str | None:

@@ -7,6 +7,7 @@ from snakelearn.methods.lasso import GLMNET_TOLERANCE, LassoData
 from snakelearn.methods.logistic import cross_validate_logistic
 
 REPETITIONS = 40
+PATH_TOLERANCE = 1e-9  # tighter than glmnet's, so as to be as accurate as every peer
 METHODS = ((1.0, False), (1.0, True), (0.5, False))  # the L1 share, and whether it is adaptive
 
 
@@ -107,7 +108,7 @@ class Solved:
 def path_ours(data):
     x, y, lambdas = data
     return Solved(
-        data, LassoData(x, y, tolerance=GLMNET_TOLERANCE).path(lambdas=lambdas).coefficients
+        data, LassoData(x, y, tolerance=PATH_TOLERANCE).path(lambdas=lambdas).coefficients
     )
 
 

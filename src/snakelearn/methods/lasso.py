@@ -71,9 +71,9 @@ class LassoData:
         return self._path(*next(self._solutions(alpha, factors, lambdas, GRID_SIZE)))
 
     def fit(self, penalty: float, alpha: float = 1.0, factors: Floats | None = None) -> Fit:
-        """The fit at one λ, reached along the grid, which is faster than starting there."""
+        """The fit at one λ, reached by a few long steps, which is faster than starting there."""
         top = self._largest_penalties(self._penalties(alpha, factors)[2])[0] * self._sets.y_scale[0]
-        approach = top * 0.7 ** np.arange(30)
+        approach = top * 0.4 ** np.arange(16)
         return self.path(alpha, factors, np.append(approach[approach > penalty], penalty)).fit()
 
     def cross_validate(

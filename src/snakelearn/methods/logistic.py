@@ -47,7 +47,7 @@ def logistic_path(
 def logistic_fit(x: Floats, positive: Bools, penalty: float, *, standardize: bool = True) -> Fit:
     """The fit at one λ > 0."""
     solver = MarginSolver(x, positive, logistic, standardize)
-    approach = solver.largest_penalty * 0.5 ** np.arange(1, 20)
+    approach = solver.largest_penalty * 0.25 ** np.arange(1, 12)
     list(solver.follow(approach[approach > penalty], ON_THE_WAY))
     lambdas = np.array([penalty], dtype=float)
     return solver.as_path(lambdas, list(solver.follow(lambdas, EXACT))).fit()

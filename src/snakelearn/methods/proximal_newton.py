@@ -19,6 +19,8 @@ from snakelearn.methods.paths import Path
 MAX_STEPS = 200
 _SUFFICIENT_DECREASE = 1e-3
 _SHORTEST_STEP = 1e-12
+# Means over many rows, of a loss or of its slope in standard units, are no more exact than this.
+_ROUNDING = 1e-12
 # A Hessian is kept, from one λ to the next too, while each step cuts the residual to this share.
 _GOOD_PROGRESS = 0.2
 # A zero coefficient is in the working set when its gradient is this near to its penalty.
@@ -100,7 +102,7 @@ class MarginSolver:
         self._terms = loss(np.zeros(len(x)))
         self._gradient = np.zeros_like(self._beta)
         self._choose(np.zeros(1, dtype=int))
-        self._minimise_working(np.zeros(1), 1e-14)
+        self._minimise_working(np.zeros(1), _ROUNDING)
         self._gradient = self._columns @ self._terms.pull / len(x)
         self.largest_penalty = float(np.abs(self._gradient[1:] / self._weights[1:]).max(initial=0))
 
@@ -118,7 +120,7 @@ class MarginSolver:
             if 0 < penalty < penalties[-1] < penalties[-2]:
                 reach = np.log(penalties[-1] / penalty) / np.log(penalties[-2] / penalties[-1])
                 self._try(last + min(reach, 1) * (last - before), l1)
-            self._minimise(l1, max(tolerance * penalty * lightest, 1e-13))
+            self._minimise(l1, max(tolerance * penalty * lightest, _ROUNDING))
             before, penalties = last, [penalties[-1], min(penalty, self.largest_penalty)]
             yield self._beta
 
@@ -186,7 +188,7 @@ class MarginSolver:
             penalty = _penalty(beta, l1)
             forecast = _penalty(target, l1) - penalty - gradient @ (target - beta)
             # Near the minimum, the gain is lost in the rounding of the objective.
-            ceiling = terms.mean + penalty + 1e-14
+            ceiling = terms.mean + penalty + _ROUNDING
             share, trial = 1.0, target
             while share > _SHORTEST_STEP:
                 tried = self._loss(trial @ block)

@@ -12,6 +12,8 @@ from snakelearn.methods.wide_path import WideProblem
 
 # Rows are centred in pieces of about this many values, which stay in the processor's cache.
 _PIECE = 2**17
+_FEW_COLUMNS = 300
+_MOST_GRAM_VALUES = 2e7
 # Moments taken about the mean of all rows lose digits where a fold held nearly all the spread.
 _LEAST_SPREAD_LEFT = 1e-6
 
@@ -31,7 +33,9 @@ class TrainingSets(NamedTuple):
 def training_sets(x: Floats, y: Floats, folds: list[Ints], standardize: bool) -> TrainingSets:
     """`folds` partition the rows, unless there are none."""
     rows, columns = x.shape
-    if columns <= 300 or (columns <= 1500 and columns <= rows and len(folds) * columns**2 < 3e7):
+    # A single path seldom needs all of a large Gram matrix, but folds share the cost of it.
+    shared = bool(folds) and columns <= rows and (1 + len(folds)) * columns**2 < _MOST_GRAM_VALUES
+    if shared or columns <= _FEW_COLUMNS:
         return _gram_sets(x, y, folds, standardize)
     kept = np.ones((1 + len(folds), rows), dtype=bool)
     for row, fold in zip(kept[1:], folds, strict=True):

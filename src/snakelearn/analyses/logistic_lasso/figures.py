@@ -17,7 +17,7 @@ MOST_BARS = 15
 def draw(results: Results) -> Iterator[tuple[str, Figure]]:
     if "cv" in results.tables:
         yield "path", _path(results)
-    figure, (left, right) = panels(1, 2, height=2.9)
+    figure, (left, right) = panels(1, 2, height=2.9, gridspec_kw={"wspace": 0.08})
     (_pixel_map if results.facts["image_shape"] else _largest)(left, results)
     _agreement(right, results)
     yield "coefficients", figure

@@ -131,11 +131,12 @@ def _agreement(results: Results, software: str, gap: float) -> list[Block]:
         theirs = solvers.iloc[1]
         disputed = ((coefficients["estimate"] != 0) != (coefficients["reference"] != 0))[1:].sum()
         choice = f"differ on {counted(disputed, 'feature')}" if disputed else "are the same"
+        objectives = " against ".join(dict.fromkeys(f"{each:.9f}" for each in solvers["objective"]))
+        objectives += "" if "against" in objectives else " for both"
         text += (
             f", and {software}'s, at a tight tolerance, to {number(theirs['kkt_residual'], 2)}. "
             f"The largest difference in a coefficient is {number(gap, 2)}, the selected features "
-            f"{choice}, and the objectives are {ours['objective']:.9f} "
-            f"and {theirs['objective']:.9f}."
+            f"{choice}, and the objective is {objectives}."
         )
         if disputed and abs(ours["objective"] - theirs["objective"]) < 1e-9:
             text += " Equal objectives mean that the data do not settle that choice."

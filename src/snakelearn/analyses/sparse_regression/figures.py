@@ -20,12 +20,12 @@ def draw(results: Results) -> Iterator[tuple[str, Figure]]:
 
 def _errors(results: Results) -> Figure:
     test = results.tables["test"]
-    names = [NAMES[method] for method in test["method"]]
     figure, both = panels(1, 2, height=0.9 + 0.22 * len(test), sharey=True)
-    for axes, column in zip(both, ("mse", "excess"), strict=True):
-        value, reach = test[column].to_numpy(), 2 * test[f"{column}_se"].fillna(0).to_numpy()
+    # The baseline's excess would dwarf the differences between methods, so that panel omits it.
+    for axes, column, rows in ((both[1], "excess", test[:-1]), (both[0], "mse", test)):
+        value, reach = rows[column].to_numpy(), 2 * rows[f"{column}_se"].fillna(0).to_numpy()
         low = np.maximum(value - reach, 0) if column == "mse" else value - reach
-        interval_dots(axes, names, value, low, value + reach)
+        interval_dots(axes, [NAMES[method] for method in rows["method"]], value, low, value + reach)
     both[0].set(xlabel="Held-out mean squared error")
     both[1].set(xlabel="Excess over the best method")
     both[1].axvline(0, color="black", linewidth=0.6)

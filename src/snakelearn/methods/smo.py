@@ -5,7 +5,7 @@ minimise ½C·uᵀKu − yᵀu subject to Σuᵢ = 0, and `residual` holds y −
 intercept lies above the residual of each row that could rise and below that of each that could
 fall. A row of weight 0 takes no part but keeps its residual, which gives its decision value.
 
-Each round solves a working set that fits in the cache, with Fan, Chen and Lin's second-order
+Each round solves a small working set, with Fan, Chen and Lin's second-order
 choice of pairs. Only the multipliers that changed then touch the residuals of all rows.
 """
 
@@ -16,11 +16,13 @@ from snakelearn.compiling import compiled
 
 TOLERANCE = 1e-3  # on the optimality conditions, measured as libsvm does
 
-_MOST_KEPT = 384  # up to this many free multipliers all stay in the working set
+# How many free multipliers all stay in the working set. A small set fits in the cache, but an
+# ill-conditioned problem, known by its many steps, converges only if they move together.
+_KEPT_AT_FIRST, _KEPT_AT_MOST = 256, 3500
 _LANES = 32  # working sets are padded to a multiple of this, so that loops have no slow tail
 # A maximum over integers vectorises and one over floats does not. So the search for the best row
 # compares the bits of single-precision floats, with the row's position in the lowest ones.
-_POSITION = 1023
+_POSITION = 4095
 _NEVER = -(2**31)
 
 
@@ -43,15 +45,17 @@ def optimise(
     rows = len(share)
     keys, chosen = np.empty(rows, np.int32), np.empty(rows, np.int32)
     members, before = np.empty(_POSITION + 1, np.int32), np.empty(_POSITION + 1, np.float64)
+    all_steps = 0
     while budget >= 0:
         intercept, gap, free, _ = survey(lower, upper, share, residual)
         if not gap > tolerance:
             break
-        keep = free <= _MOST_KEPT
+        room = _KEPT_AT_MOST if all_steps > 3 * free else _KEPT_AT_FIRST
+        keep = free <= room
         for row in range(rows):
             chosen[row] = keep & (lower[row] < share[row]) & (share[row] < upper[row])
-        wanted = 32 + min(free, _MOST_KEPT) // 4
-        wanted += -(2 * wanted + keep * free) % _LANES // 2
+        wanted = 32 + min(free // 4, 224) if keep else room // 2
+        wanted += -(2 * wanted + keep * free) % _LANES // 2  # rows in place of padding
         _choose(1.0, intercept, upper, share, residual, wanted, keys, chosen)
         _choose(-1.0, intercept, lower, share, residual, wanted, keys, chosen)
         size = np.int64(0)
@@ -65,6 +69,7 @@ def optimise(
         moved = _spread(kernel, cost, share, residual, members, before, size)
         if moved == 0:
             break  # rounding error hides what remains
+        all_steps += steps
         budget -= 0.6 * steps * (size + 100) + 0.2 * (moved + 20) * rows
     return budget
 

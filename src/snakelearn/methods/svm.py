@@ -15,7 +15,8 @@ import numpy as np
 from snakelearn.arrays import Floats, Ints
 from snakelearn.methods.kernels import gaussian, squared_distances
 from snakelearn.methods.smo import TOLERANCE
-from snakelearn.methods.svm_binary import MOST_STORED_ROWS, KernelRows, kernel_sums
+from snakelearn.methods.svm_binary import fit_path
+from snakelearn.methods.svm_blocks import MOST_STORED_ROWS, KernelRows, kernel_sums
 
 _MOST_DECISIONS = 2**23  # held at once while predicting
 
@@ -71,16 +72,12 @@ def shared_problems(
 class Space:
     """The rows moved and scaled to a total variance of 1, with their distances computed once."""
 
-    def __init__(self, x: Floats, keep_distances: bool = True) -> None:
-        self.centre = x.mean(axis=0)
-        self.variance = total_variance(x)
-        self.x = self.place(x)
-        self._keep_distances = keep_distances
+    def __init__(self, x: Floats) -> None:
+        self.centre, self.variance = x.mean(axis=0), total_variance(x)
+        self.x = x - self.centre
+        self.x /= np.sqrt(self.variance)
         self._distances: Floats | None = None
         self._matrix: Floats | None = None
-
-    def place(self, x: Floats) -> Floats:
-        return (x - self.centre) / np.sqrt(self.variance)
 
     def costs(self, costs: Floats, gamma: float | None) -> Floats:
         """The costs that give the same fits in this space."""
@@ -93,14 +90,15 @@ class Space:
         if len(self.x) <= MOST_STORED_ROWS:
             if self._distances is None:
                 self._distances = squared_distances(self.x, dtype=np.float32)
-                self._matrix = None if self._keep_distances else self._distances
             self._matrix = gaussian(self._distances, gamma * self.variance, out=self._matrix)
         return KernelRows(self.x, gamma * self.variance, self._matrix)
 
 
 def total_variance(x: Floats) -> float:
     """Half the mean squared distance between rows, or 1 if all are the same."""
-    return float((x - x[0]).var(axis=0).sum()) or 1.0
+    moved = x - x[0]  # so that a constant column gives exactly 0
+    mean = moved.mean(axis=0)
+    return float(np.vdot(moved, moved) / len(x) - mean @ mean) or 1.0
 
 
 @dataclass(frozen=True)
@@ -155,12 +153,13 @@ def fit_svm(
     classes = classes or int(y.max()) + 1
     weights = np.ones(len(x)) if weights is None else weights
     pairs = contests(classes, against_all)
-    space = Space(x, keep_distances=False)
-    kernel, costs = space.under(gamma), space.costs(np.array([cost]), gamma)
+    space = Space(x)
+    kernel = KernelRows(space.x, gamma and gamma * space.variance)
+    costs = space.costs(np.array([cost]), gamma)
     is_support = np.zeros(len(x), dtype=bool)
     fits = []
     for rows, signs, uses in shared_problems(y[:, None], [pairs]):
-        path = kernel.take(rows).path(signs * weights[rows], costs, tolerance)
+        path = fit_path(kernel.take(rows), signs * weights[rows], costs, tolerance)
         used = np.flatnonzero(path.coefficients[0])
         is_support[rows[used]] = True
         values = path.slopes[0] if gamma is None else path.coefficients[0, used]

@@ -12,6 +12,7 @@ import pandas as pd
 from snakelearn.arrays import Floats, Ints
 from snakelearn.methods.grids import Axis, search_grid
 from snakelearn.methods.svm import Space, contests, shared_problems, total_variance
+from snakelearn.methods.svm_binary import decide, fit_path
 from snakelearn.methods.uncertainty import mean_and_se
 
 
@@ -26,6 +27,10 @@ class CrossValidation:
         self._classes = self._labels.max(axis=0) + 1
         self._contests = [contests(classes, against_all) for classes in self._classes]
         self._folds = folds[order]
+        self._held = {
+            fold: slice(*np.searchsorted(self._folds, [fold, fold + 1]))
+            for fold in np.unique(folds[folds >= 0])
+        }
 
     def scores(self, costs: Floats, gamma: float | None) -> list[Floats]:
         """For each label, [class, cost, row]: votes or, against all, decision values."""
@@ -37,10 +42,9 @@ class CrossValidation:
         for rows, signs, uses in shared_problems(self._labels, self._contests):
             problem, fold_of_row = kernel.take(rows), self._folds[rows]
             decisions = np.zeros(shape)
-            for fold in np.unique(self._folds[self._folds >= 0]):
-                path = problem.path(signs * (fold_of_row != fold), costs)
-                held = slice(*np.searchsorted(self._folds, [fold, fold + 1]))
-                decisions[rising, held] = kernel.decide(path, rows, held)
+            for fold, held in self._held.items():
+                path = fit_path(problem, signs * (fold_of_row != fold), costs)
+                decisions[rising, held] = decide(kernel, path, rows, held)
             for label, position, flip in uses:
                 self._contests[label][position].award(flip * decisions, scores[label])
         return [label_scores[..., self._original_order] for label_scores in scores]

@@ -32,7 +32,8 @@ def _tuning(cv: pd.DataFrame) -> Figure:
     figure, row = panels(1, 1 + (len(rbf) > 0), height=2.8, squeeze=False)
     for kernel, grid in cv.groupby("kernel"):
         _curve(row[0, 0], str(kernel), grid)
-    row[0, 0].set(xscale="log", xlabel="Cost C", ylabel="Cross-validated error (%)", ylim=0)
+    row[0, 0].set(xscale="log", xlabel="Cost C", ylabel="Cross-validated error (%)")
+    row[0, 0].set_ylim(bottom=max(row[0, 0].get_ylim()[0], 0))
     row[0, 0].legend()
     if len(rbf):
         best = rbf[rbf["chosen"]].iloc[0]

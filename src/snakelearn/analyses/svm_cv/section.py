@@ -17,7 +17,7 @@ def describe(results: Results) -> Section:
 
     blocks: list[Block] = [_design(facts, int(test["rows"].iloc[0]))]
     if facts["images"]:
-        caption = "Training images drawn at random, under their classes."
+        caption = "Training images drawn at random, each with its class."
         blocks.append(Picture("images", caption, "A row of small grey-scale images."))
     blocks += [
         _tuning_picture("rbf" in set(test["kernel"])),
@@ -190,8 +190,8 @@ def _confusions(results: Results) -> str:
     worst = mistakes.loc[mistakes["count"].idxmax()]
     total = cells.loc[cells["true"] == worst["true"], "count"].sum()
     text = (
-        f"No mistake of the {name} SVM is commoner than taking class {worst['true']} for "
-        f"{worst['predicted']}: {worst['count']:,} of that class's {counted(total, 'test row')}."
+        f"The {name} SVM's commonest mistake is to take class {worst['true']} for "
+        f"{worst['predicted']}, in {worst['count']:,} of that class's {counted(total, 'test row')}."
     )
     by_class = cells.groupby("true", sort=False)["count"].sum()
     found = cells[cells["true"] == cells["predicted"]].set_index("true")["count"]

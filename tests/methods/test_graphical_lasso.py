@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sklearn.datasets import load_wine
+from sklearn.datasets import load_digits, load_wine
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.preprocessing import scale
 
@@ -116,3 +116,10 @@ def test_validation_sets_keep_units_whole(seed, rows):
     assert np.sum(sets, axis=0).max() == 1
     assert min(rows, 2000) <= np.sum(sets) <= 4000
     assert not any(set(units[rows]) & set(units[~rows]) for rows in sets)
+
+
+@pytest.mark.parametrize("diagonal", [True, False])
+def test_converges_where_variances_differ_widely(diagonal):
+    x, y = load_digits(return_X_y=True)  # a rarely inked pixel is huge once standardised
+    fit = fit_discriminant(scale(x), y, False, 1 / 64, diagonal)
+    assert all(estimate.converged for estimate in fit.estimates)

@@ -131,5 +131,5 @@ def _update_columns(
         largest = math.sqrt(largest)
         if largest <= tolerance and accuracy <= tolerance:
             return True
-        accuracy = max(min(accuracy / 2, largest / 10), tolerance / 2)
+        accuracy = max(min(accuracy / 2, largest / 10), tolerance / 1000)
     return False

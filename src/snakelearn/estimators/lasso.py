@@ -46,7 +46,7 @@ class _CrossValidated:
         self.standardize = standardize
         self.random_state = random_state
 
-    def _fold_ids(self, x: Floats, strata: Bools | None, groups: ArrayLike | None) -> Ints:
+    def _fold_ids(self, x: Floats, strata: Ints | None, groups: ArrayLike | None) -> Ints:
         if self.rule not in get_args(Rule):
             raise ValueError(f"`rule` must be 'min' or '1se', not {self.rule!r}.")
         folds = np.asarray(self.folds)
@@ -223,7 +223,7 @@ class LogisticLassoCV(_CrossValidated, _Logistic):
 
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         x, positive = self._read(X, y)
-        folds = self._fold_ids(x, positive, groups)
+        folds = self._fold_ids(x, positive.astype(int), groups)
         if min(len(np.unique(folds[rows])) for rows in (positive, ~positive)) < 2:
             raise ValueError("Each class must have rows in two folds or more.")
         tuning = tune_logistic(x, positive, folds, self.standardize)

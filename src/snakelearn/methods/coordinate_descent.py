@@ -110,7 +110,7 @@ def descend_with(
             flagged, queue[np.uint64(waiting)] = queue[j], j
             waiting += flagged
         for position in range(waiting):
-            j = np.uint64(queue[position])
+            j = np.uint64(queue[position])  # type: ignore[assignment]
             curvature, pull = diagonal[j] + ridge[j], gradient[j] + diagonal[j] * beta[j]
             new = 0.0
             if abs(pull) > l1[j] and curvature > 0:

@@ -62,7 +62,7 @@ def follow(
     beta, gradient, step_l1 = np.empty(size), np.empty(size), np.empty(size)
     last_beta, last_gradient, step_ridge = np.empty(size), np.empty(size), np.empty(size)
     kept = workspace(gram)
-    scad = np.bool_(False)  # a literal would compile a second copy of the loop
+    scad = size < 0  # a literal False would compile a second copy of the loop
     for j in range(size):
         beta[j] = betas[first - 1, j] if first > 0 else 0.0
         last_beta[j] = betas[first - 2, j] if first > 1 else 0.0

@@ -98,7 +98,7 @@ class MarginSolver:
         self._weights = np.append(0, 1 / np.where(varies & (not standardize), scale, 1))
 
         self._loss = loss
-        self._beta = np.zeros(len(self._columns))
+        self._beta: Floats = np.zeros(len(self._columns))
         self._terms = loss(np.zeros(len(x)))
         self._gradient = np.zeros_like(self._beta)
         self._choose(np.zeros(1, dtype=int))
@@ -146,7 +146,7 @@ class MarginSolver:
             urgency = np.abs(self._gradient) - _NEARLY * l1
             kept = ~self._outside & ((urgency > 0) | (self._beta != 0) | (l1 == 0))
             urgency[~self._outside] = 0
-            count = min(np.count_nonzero(urgency > 0), max(np.count_nonzero(kept), 32))
+            count = min(int((urgency > 0).sum()), max(int(kept.sum()), 32))
             kept[np.argpartition(-urgency, count - 1)[:count]] = True
             self._choose(np.flatnonzero(kept))
 

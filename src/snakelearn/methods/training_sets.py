@@ -46,7 +46,9 @@ def training_sets(x: Floats, y: Floats, folds: list[Ints], standardize: bool) ->
 def _gram_sets(x: Floats, y: Floats, folds: list[Ints], standardize: bool) -> TrainingSets:
     """Each fold's sums of products are subtracted from the total."""
     everything = np.arange(len(x))
-    centre = np.append(x.mean(axis=0), y.mean())
+    # Any centre near the mean keeps the sums accurate, and a sample saves a pass over the rows.
+    sample = slice(None, None, 1 + len(x) // 500)
+    centre = np.append(x[sample].mean(axis=0), y[sample].mean())
     sums = np.zeros((1 + len(folds), len(centre) + 1, len(centre) + 1))
     for rows, part in zip(folds or [everything], sums[1:] if folds else sums, strict=True):
         _add_products(part, x, y, rows, centre)

@@ -50,7 +50,7 @@ class WideProblem:
         while done < len(lambdas):
             if len(gradients):
                 thresholds = _NEARLY * lambdas[done : done + len(gradients), None] * l1
-                needed = path[max(done - 2, 0) : done].any(axis=0)
+                needed = np.count_nonzero(path[max(done - 2, 0) : done], axis=0) > 0
                 joining, wanted, covered = choose(gradients, thresholds, working.members, needed)
                 # Nothing leaves while a step is retried, so the retries come to an end.
                 working.admit(joining, self._columns(joining), needed | wanted | (sound == 0))

@@ -117,3 +117,9 @@ def test_most_discriminative_is_the_largest_f_statistic():
     x, y = load_wine(return_X_y=True)
     with_constant = np.column_stack([x - x.mean(axis=0), np.full(len(y), 1e-17)])
     assert most_discriminative(with_constant, y) == f_classif(x, y)[0].argmax()
+
+
+@each_kernel
+def test_rounding_to_whole_numbers_leaves_a_smooth_density(kernel):
+    samples = np.random.default_rng(0).normal(scale=6, size=(10, 150)).round()
+    assert np.median([bandwidth_of(values, kernel).bandwidth for values in samples]) > 1.5

@@ -63,7 +63,9 @@ def choose_bandwidth(values: Floats, kernel: str, units: Ints, floor: float) -> 
 
     best = int(criterion.argmin())
     dips = 1 + np.flatnonzero(np.diff(np.sign(np.diff(criterion))) > 0)
-    if best == 0 and many_ties and len(dips):
+    # Near the floor, a dip shows only how the kernel fits the steps between rounded values.
+    dips = dips[tried[dips] > 2 * floor]
+    if many_ties and len(dips) and (best == 0 or tried[best] <= 2 * floor):
         best = dips[criterion[dips].argmin()]
     if best in (0, len(tried) - 1):
         return BandwidthSearch(float(tried[best]), best == 0, tried, criterion)

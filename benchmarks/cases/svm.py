@@ -138,23 +138,23 @@ CASES = [
     case("RBF grid 8 × 8, 10 folds, 976 digits", digits, 30),
     case("RBF grid 5 × 4, 2 of 10 folds, 10 species against all, 5,036 anuran rows", anuran, 15),
     case(
-        "RBF grid 4 × 3, 3 of 10 folds, 4 noisy classes, 2,000 × 10",
-        simulated(2000, 10, 3, [1, 10, 100, 1000], [0.01, 0.1, 1], classes=4),
+        "RBF grid 4 × 3, 2 of 10 folds, 4 noisy classes, 1,500 × 10",
+        simulated(1500, 10, 2, [1, 10, 100, 1000], [0.01, 0.1, 1], classes=4),
         2,
     ),
     case(
-        "Linear SVM, C = 10 and 100, 2 of 10 folds, noisy 1,500 × 20",
-        simulated(1500, 20, 2, [10, 100], None),
+        "Linear SVM, C = 10 and 100, 2 of 10 folds, noisy 600 × 20",
+        simulated(600, 20, 2, [10, 100], None),
         2,
     ),
     case(
-        "Linear SVM, 4 values of C, 3 of 10 folds, 1,500 × 100 with correlation 0.99",
-        simulated(1500, 100, 3, [0.1, 1, 10, 100], None, correlation=0.99),
+        "Linear SVM, C = 0.1 to 10, 2 of 10 folds, 1,000 × 100 with correlation 0.99",
+        simulated(1000, 100, 2, [0.1, 1, 10], None, correlation=0.99),
         2,
     ),
     case(
         "RBF SVM, one fit, 1 of 10 folds, 50,000 × 10",
-        simulated(50_000, 10, 1, [1], [0.1], noise=0.3),
+        simulated(50_000, 10, 1, [1], [0.1], noise=0.15),
         2,
     ),
 ]

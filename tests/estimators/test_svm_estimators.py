@@ -17,7 +17,8 @@ def test_estimator_checks(estimator, check):
 def test_decision_values_match_scikit_learn():
     x, y = load_iris(return_X_y=True)
     labels = np.where(y == 1, "versicolor", "other")
-    ours, theirs = SVM(C=3, gamma=0.2).fit(x, labels), SVC(C=3, gamma=0.2).fit(x, labels)
+    settings = {"C": 3, "gamma": 0.2, "class_weight": "balanced"}
+    ours, theirs = SVM(**settings).fit(x, labels), SVC(**settings).fit(x, labels)
     np.testing.assert_allclose(ours.decision_function(x), theirs.decision_function(x), atol=5e-3)
     np.testing.assert_array_equal(ours.predict(x), theirs.predict(x))
 

@@ -56,6 +56,15 @@ def test_problems_larger_than_a_working_set_match_libsvm(rows, gamma, cost):
     np.testing.assert_allclose(fit_svm(x, y, cost, gamma).decisions(x)[:, 0], expected, atol=0.01)
 
 
+def test_many_classes_with_sparse_coefficients_match_libsvm(monkeypatch):
+    monkeypatch.setattr(svm, "_MOST_VALUES", 10_000)
+    x, y = blobs(200, 25, features=25, spread=3)
+    new = blobs(80, 25, features=25, seed=1, spread=3)[0]
+    ours = fit_svm(x, y, 2.0, 0.03, tolerance=1e-6)
+    assert not isinstance(ours.coefficients, np.ndarray)
+    np.testing.assert_array_equal(ours.predict(new), libsvm(2.0, 0.03).fit(x, y).predict(new))
+
+
 def test_weights_match_libsvm():
     x, y = blobs()
     weights = np.random.default_rng(0).choice([0, 0.5, 4], len(y))
@@ -140,6 +149,13 @@ def test_the_linear_kernel_finds_a_feature_far_smaller_than_the_rest():
     x = np.c_[1e5 * np.random.default_rng(0).normal(size=30), y]
     decisions = fit_svm(x, y, 100.0).decisions(x)[:, 0]
     np.testing.assert_allclose(decisions, 2 * y - 1, atol=2e-3)
+
+
+def test_a_wide_table_of_low_rank_gives_the_fit_of_its_factors():
+    x, y = blobs(60)
+    wide = x @ np.linalg.qr(np.random.default_rng(0).normal(size=(200, 3)))[0].T
+    expected = fit_svm(x, y, 1e6).decisions(x)
+    np.testing.assert_allclose(fit_svm(wide, y, 1e6).decisions(wide), expected, atol=1e-3)
 
 
 def test_a_hopeless_cost_is_refused_instead_of_running_for_ever(monkeypatch):

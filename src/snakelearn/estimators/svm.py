@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from numbers import Integral, Real
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import check_scalar
+from sklearn.utils import check_scalar, compute_class_weight
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
@@ -32,9 +32,9 @@ class _Machine(ClassifierMixin, BaseEstimator):
             raise ValueError("An SVM needs two or more classes, but there is only one class.")
         return x, numbers
 
-    def _fit(self, x: Floats, y: Ints, cost: float, gamma: float | None, tolerance: float) -> Self:
+    def _fit(self, x: Floats, y: Ints, cost: float, gamma: float | None, **options: Any) -> Self:
         self.C_, self.gamma_ = cost, gamma
-        self.svm_ = fit_svm(x, y, cost, gamma, against_all=self.against_all, tolerance=tolerance)
+        self.svm_ = fit_svm(x, y, cost, gamma, against_all=self.against_all, **options)
         self.support_ = self.svm_.support
         return self
 
@@ -52,11 +52,12 @@ class _Machine(ClassifierMixin, BaseEstimator):
 
 
 class SVM(_Machine):
-    """Minimise ½‖f‖² + C·Σ (1 − yᵢ(f(xᵢ) + b))₊, as libsvm does.
+    """Minimise ½‖f‖² + C·Σ wᵢ(1 − yᵢ(f(xᵢ) + b))₊, as libsvm does.
 
     `kernel` is `linear` or `rbf`, exp(−γ‖x − x′‖²). By default γ is 1 over the sum of the features'
     variances. Classes meet one against one and vote or, with `against_all`, each meets the rest.
-    `tol` bounds the violation of the optimality conditions.
+    wᵢ is 1 or the row's `class_weight`: a dict by class, or `balanced`. `tol` bounds the violation
+    of the optimality conditions.
     """
 
     def __init__(
@@ -65,12 +66,14 @@ class SVM(_Machine):
         kernel: str = "rbf",
         gamma: float | None = None,
         against_all: bool = False,
+        class_weight: dict[Any, float] | str | None = None,
         tol: float = TOLERANCE,
     ) -> None:
         self.C = C
         self.kernel = kernel
         self.gamma = gamma
         self.against_all = against_all
+        self.class_weight = class_weight
         self.tol = tol
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
@@ -79,7 +82,11 @@ class SVM(_Machine):
         for name, value in (("C", self.C), ("gamma", gamma), ("tol", self.tol)):
             _check_positive(name, [value])
         gamma_in_use = float(gamma) if self.kernel == "rbf" else None
-        return self._fit(x, numbers, float(self.C), gamma_in_use, float(self.tol))
+        classes = self.classes_
+        by_class = compute_class_weight(self.class_weight, classes=classes, y=classes[numbers])
+        _check_positive("class_weight", list(by_class))
+        options = {"weights": by_class[numbers].astype(float), "tolerance": float(self.tol)}
+        return self._fit(x, numbers, float(self.C), gamma_in_use, **options)
 
 
 class SVMCV(_Machine):
@@ -128,7 +135,7 @@ class SVMCV(_Machine):
             units=units,
         )
         self.cv_results_ = tuning.grid
-        return self._fit(x, numbers, tuning.cost, tuning.gamma, TOLERANCE)
+        return self._fit(x, numbers, tuning.cost, tuning.gamma)
 
 
 def _check_positive(name: str, values: list[float]) -> None:

@@ -9,6 +9,8 @@ Each round solves a small working set, with Fan, Chen and Lin's second-order
 choice of pairs. Only the multipliers that changed then touch the residuals of all rows.
 """
 
+from typing import Any
+
 import numpy as np
 
 from snakelearn.arrays import Floats, Ints
@@ -58,7 +60,7 @@ def optimise(
         wanted += -(2 * wanted + keep * free) % _LANES // 2  # rows in place of padding
         _choose(1.0, intercept, upper, share, residual, wanted, keys, chosen)
         _choose(-1.0, intercept, lower, share, residual, wanted, keys, chosen)
-        size = np.int64(0)
+        size: Any = np.int64(0)  # a literal 0 would compile the callees twice
         for row in range(rows):
             if chosen[row]:
                 members[size], before[size] = row, share[row]

@@ -8,7 +8,7 @@ largest decision value wins. A class without training rows is never predicted.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from snakelearn.methods.smo import TOLERANCE
 from snakelearn.methods.svm_binary import fit_path
 from snakelearn.methods.svm_blocks import MOST_STORED_ROWS, KernelRows, kernel_sums
 
-_MOST_DECISIONS = 2**23  # held at once while predicting
+_MOST_VALUES = 2**23  # in one dense array of coefficients or decision values
 
 
 class Contest(NamedTuple):
@@ -60,7 +60,7 @@ def shared_problems(
         for position, contest in enumerate(label_contests):
             signs = contest.signs(labels[:, label])
             flip = float(signs[np.argmax(signs != 0)]) or 1.0
-            key = np.packbits([flip * signs > 0, flip * signs < 0]).tobytes()
+            key = np.packbits([signs == flip, signs == -flip]).tobytes()
             uses.setdefault(key, []).append((label, position, flip))
     for shared in uses.values():
         label, position, flip = shared[0]
@@ -83,15 +83,17 @@ class Space:
         """The costs that give the same fits in this space."""
         return np.asarray(costs, dtype=float) * (self.variance if gamma is None else 1.0)
 
-    def under(self, gamma: float | None) -> KernelRows:
-        """Each call overwrites the matrix of the call before."""
+    def under(self, gamma: float | None, store: bool = True) -> KernelRows:
+        """The rows with their kernel matrix, if it fits. It overwrites that of the call before."""
         if gamma is None:
             return KernelRows(self.x, None)
-        if len(self.x) <= MOST_STORED_ROWS:
-            if self._distances is None:
-                self._distances = squared_distances(self.x, dtype=np.float32)
-            self._matrix = gaussian(self._distances, gamma * self.variance, out=self._matrix)
-        return KernelRows(self.x, gamma * self.variance, self._matrix)
+        gamma = min(gamma * self.variance, 1e30)  # beyond this, single precision overflows
+        if not store or len(self.x) > MOST_STORED_ROWS:
+            return KernelRows(self.x, gamma)
+        if self._distances is None:
+            self._distances = squared_distances(self.x, dtype=np.float32)
+        self._matrix = gaussian(self._distances, gamma, out=self._matrix)
+        return KernelRows(self.x, gamma, self._matrix)
 
 
 def total_variance(x: Floats) -> float:
@@ -124,7 +126,7 @@ class Svm:
     def scores(self, x: Floats) -> Floats:
         """Rows by classes: votes, or against all the decision values."""
         scores = np.zeros((self.classes, len(x)))
-        step = _MOST_DECISIONS // max(len(self.contests), 1)
+        step = _MOST_VALUES // max(len(self.contests), 1)
         for start in range(0, len(x), step):
             rows = slice(start, start + step)
             for contest, decisions in zip(self.contests, self.decisions(x[rows]).T, strict=True):
@@ -154,24 +156,44 @@ def fit_svm(
     weights = np.ones(len(x)) if weights is None else weights
     pairs = contests(classes, against_all)
     space = Space(x)
-    kernel = KernelRows(space.x, gamma and gamma * space.variance)
+    # A few contests seldom need the whole matrix, but many small ones do best by sharing it.
+    kernel = space.under(gamma, store=len(pairs) > 200)
     costs = space.costs(np.array([cost]), gamma)
-    is_support = np.zeros(len(x), dtype=bool)
-    fits = []
+    intercepts = np.zeros(len(pairs))
+    members, coefficients, slopes = {}, {}, {}
     for rows, signs, uses in shared_problems(y[:, None], [pairs]):
         path = fit_path(kernel.take(rows), signs * weights[rows], costs, tolerance)
         used = np.flatnonzero(path.coefficients[0])
-        is_support[rows[used]] = True
-        values = path.slopes[0] if gamma is None else path.coefficients[0, used]
-        fits += [(at, rows[used], flip * values, flip * path.intercepts[0]) for _, at, flip in uses]
+        for _, position, flip in uses:
+            members[position], coefficients[position] = (
+                rows[used],
+                flip * path.coefficients[0, used],
+            )
+            slopes[position], intercepts[position] = (
+                flip * path.slopes[0],
+                flip * path.intercepts[0],
+            )
 
-    support = np.flatnonzero(is_support)
-    coefficients = np.zeros((len(pairs), x.shape[1] if gamma is None else len(support)))
-    intercepts = np.zeros(len(pairs))
-    for position, rows, values, intercept in fits:
-        columns = slice(None) if gamma is None else np.searchsorted(support, rows)
-        coefficients[position, columns], intercepts[position] = values, intercept
+    support, columns = np.unique(_in_order(members), return_inverse=True)
     if gamma is None:
-        coefficients /= np.sqrt(space.variance)
-        intercepts -= coefficients @ space.centre
-    return Svm(classes, pairs, gamma, support, x[support], coefficients, intercepts)
+        matrix = _in_order(slopes).reshape(len(pairs), x.shape[1]) / np.sqrt(space.variance)
+        intercepts -= matrix @ space.centre
+    else:
+        owners = np.repeat(np.arange(len(pairs)), [len(members[at]) for at in range(len(pairs))])
+        matrix = _matrix(_in_order(coefficients), owners, columns, (len(pairs), len(support)))
+    return Svm(classes, pairs, gamma, support, x[support], matrix, intercepts)
+
+
+def _in_order(parts: dict[int, Any]) -> Any:
+    return np.concatenate([np.zeros(0, np.int64), *(parts[key] for key in sorted(parts))])
+
+
+def _matrix(values: Floats, rows: Ints, columns: Ints, shape: tuple[int, int]) -> Floats:
+    """Sparse if it is large: among many classes, a row takes part in few of the contests."""
+    if shape[0] * shape[1] > _MOST_VALUES:
+        from scipy.sparse import csc_array
+
+        return csc_array((values, (rows, columns)), shape)
+    matrix = np.zeros(shape)
+    matrix[rows, columns] = values
+    return matrix

@@ -41,10 +41,11 @@ def fit_path(
         path.intercepts[:] = path.decisions[:] = CERTAIN * np.sign(signed_weights.sum())
     elif linear:
         # SMO may spend what the interior-point method would, and then hands over to it.
-        budget = interior_nanoseconds(rows, features)
+        budget = interior_nanoseconds(rows, min(rows, features))
         solved = _by_smo(path, kernel, signed_weights, costs, tolerance, budget)
         path.slopes[:] = path.coefficients @ kernel.x
-        _by_interior_point(path, kernel.x, signed_weights, costs, solved)
+        if solved < len(costs):
+            _by_interior_point(path, kernel.x, signed_weights, costs, solved)
     else:
         budget = _PATIENCE * (1 + (rows / 2000) ** 2)
         solved = _by_smo(path, kernel, signed_weights, costs, tolerance, budget)
@@ -114,8 +115,11 @@ def _by_interior_point(
 ) -> None:
     used = signed_weights != 0
     signs, weights = np.sign(signed_weights[used]), np.abs(signed_weights[used])
+    # The slopes lie in the span of the rows, which for a wide table is the smaller space.
+    basis, columns = np.linalg.qr(x[used].T) if x.shape[1] > len(signs) else (None, x[used].T)
     for position in range(first, len(costs)):
-        slopes, intercept, alpha = solve_linear(x[used], signs, costs[position] * weights)
+        slopes, intercept, alpha = solve_linear(columns.T, signs, costs[position] * weights)
+        slopes = slopes if basis is None else basis @ slopes
         path.coefficients[position, used] = signs * alpha
         path.intercepts[position], path.slopes[position] = intercept, slopes
         path.decisions[position] = x @ slopes + intercept

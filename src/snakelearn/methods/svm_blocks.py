@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -18,10 +19,20 @@ _TILE = 1024
 
 
 def kernel_values(x: Floats, y: Floats | None, gamma: float | None) -> Floats:
-    """In single precision, as libsvm stores them. No `gamma` means the linear kernel."""
+    """Stored in single precision, as in libsvm. No `gamma` means the linear kernel.
+
+    Rows in single precision must be near the origin. They are twice as fast, and a value is then
+    off by about γ·‖x‖² times that precision.
+    """
+    others = x if y is None else y
     if gamma is None:
         return Kernel("linear")(x.astype(np.float32), None if y is None else y.astype(np.float32))
-    squared = squared_distances(x, y, np.float32)
+    if x.dtype == np.float32:
+        squared: Floats = (-2 * x) @ others.T
+        squared += np.einsum("ij,ij->i", x, x)[:, None]
+        squared += np.einsum("ij,ij->i", others, others)
+    else:
+        squared = squared_distances(x, y, np.float32)
     return gaussian(squared, gamma, out=squared)
 
 
@@ -29,6 +40,7 @@ def kernel_sums(coefficients: Floats, support: Floats, x: Floats, gamma: float |
     """Σⱼ coefficientsⱼ·k(supportⱼ, xᵢ) for each row of `x`, in bounded memory."""
     if gamma is None:
         return coefficients @ support @ x.T
+    coefficients = coefficients.astype(x.dtype)
     sums = np.zeros((*coefficients.shape[:-1], len(x)))
     for columns in _tiles(len(x), _TILE if len(support) > 128 else 4 * _TILE):
         for rows in _tiles(len(support), _TILE):
@@ -78,13 +90,16 @@ class KernelRows:
                 return budget
             block, is_complete = _next_block(lower, upper, share, residual - intercept)
             # Few support vectors need few kernel values; many need the same ones again and again.
-            pays = self._values_computed + 2 * len(block) * rows > rows**2 / 2
+            pays = self._values_computed + len(block) * rows > rows**2
             if rows <= (MOST_STORED_ROWS if pays else _ALWAYS_STORED_ROWS):
                 self.matrix = kernel_values(self.x, None, self.gamma)
                 break
+            x = self._precise_enough(
+                tolerance / (2 * cost * np.linalg.norm((upper - lower)[block]))
+            )
             solved = share[block]
             budget = optimise(
-                kernel_values(self.x[block], None, self.gamma),
+                kernel_values(x[block], None, self.gamma),
                 cost,
                 lower[block],
                 upper[block],
@@ -98,9 +113,20 @@ class KernelRows:
                 return budget
             change = cost * (solved - share[block])[moved]
             share[block] = solved
-            residual -= kernel_sums(change, self.x[block[moved]], self.x, self.gamma)
+            residual -= kernel_sums(change, x[block[moved]], x, self.gamma)
             self._values_computed += (len(change) + 20) * rows
         return optimise(self.matrix, cost, lower, upper, share, residual, tolerance, budget)
+
+    def _precise_enough(self, error: float) -> Floats:
+        """The rows, in single precision if no kernel value is then off by more than `error`."""
+        if self.gamma is None:
+            return self.x
+        single, reach = self._single
+        return single if 2.0**-24 * (1 + self.gamma * reach) < error else self.x
+
+    @cached_property
+    def _single(self) -> tuple[Floats, float]:
+        return self.x.astype(np.float32), np.einsum("ij,ij->i", self.x, self.x).max()
 
 
 def _next_block(lower: Floats, upper: Floats, share: Floats, pull: Floats) -> tuple[Ints, bool]:
@@ -115,7 +141,7 @@ def _next_block(lower: Floats, upper: Floats, share: Floats, pull: Floats) -> tu
         candidates = np.flatnonzero(movable)
         ranked = candidates[np.argsort(-eagerness[candidates])]
         eager = np.count_nonzero(eagerness[candidates] > 0)
-        count = min(most, 64 + 2 * eager + kept // 4)
+        count = min(most, 64 + 3 * eager // 2 + kept // 4)
         # Too many eager rows are thinned evenly: the most eager alone are outliers, and mislead.
         chosen[ranked[:count] if eager <= count else ranked[np.arange(count) * eager // count]] = 1
         is_complete &= bool(eager <= count)

@@ -35,8 +35,10 @@ def run(study: Study[Options]) -> Results:
         raise table.error("every feature is constant in the training rows. Add one that varies.")
 
     notes = _notes_on_rows(training, y_train, y_test, names, options.folds, int(tuned.sum()))
-    grids, scores, counts, wrong = [], [], {}, {}
-    for kernel in sorted(options.kernels):
+    grids, scores = [], []
+    counts: dict[str, Ints] = {}
+    wrong: dict[str, Bools] = {}
+    for kernel in (name for name in KERNEL_NAMES if name in options.kernels):
         (tuning,) = tune_svms(
             x_train[tuned],
             y_train[tuned],

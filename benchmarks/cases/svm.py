@@ -117,7 +117,7 @@ def e1071(data) -> Timed:
     return run_r("e1071", E1071, linear=linear, **arrays)
 
 
-def case(name, make, target, tolerance=0.005):
+def case(name, make, target):
     return Case(
         name,
         make,
@@ -128,9 +128,9 @@ def case(name, make, target, tolerance=0.005):
             "R e1071": e1071,
         },
         target,
-        lambda first, second: float(np.abs(first - second).max()),
+        lambda first, second: round(float(np.abs(first - second).max()), 12),
         "CV error",
-        tolerance,
+        0.005,  # a row within the solvers' tolerance of the boundary may fall on either side
     )
 
 

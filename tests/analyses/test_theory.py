@@ -1,13 +1,10 @@
 import numpy as np
 import pytest
-import quadprog
 from helpers import present
 
 from snakelearn.analyses.direct import run_study
-from snakelearn.analyses.theory import sparsity_checks
+from snakelearn.analyses.theory import margin_checks, sparsity_checks
 from snakelearn.analyses.theory.section import describe
-from snakelearn.methods.kernels import Kernel
-from snakelearn.methods.weighted_svm import solve_dual
 from snakelearn.report.blocks import Typeset
 
 
@@ -34,10 +31,19 @@ def test_a_wrong_solver_fails_its_items_and_the_finding_says_so(monkeypatch):
     assert describe(run_study("theory")).finding.endswith("failed, in items 5 and 7.")
 
 
-def test_the_quadprog_form_as_printed_gives_the_solver_s_answer():
-    rng = np.random.default_rng(0)
-    gram, y = Kernel("rbf", 1.0)(rng.normal(size=(12, 3))), np.repeat([-1.0, 1.0], 6)
-    caps = rng.uniform(0.5, 3, 12)
-    constraints, bounds = np.column_stack([y, np.eye(12), -np.eye(12)]), np.r_[np.zeros(13), -caps]
-    alpha = quadprog.solve_qp(gram * np.outer(y, y), np.ones(12), constraints, bounds, 1)[0]
-    np.testing.assert_allclose(alpha, solve_dual(gram, y, caps).alpha, atol=1e-7)
+def test_a_hard_margin_that_separates_but_is_not_the_widest_fails(monkeypatch):
+    solve = margin_checks.solve_dual
+
+    def interpolating(gram, signs, caps):
+        fit = solve(gram, signs, caps)
+        if np.linalg.matrix_rank(gram) < len(gram):
+            return fit
+        # It puts the positives on their margin, and the negatives beyond theirs.
+        coefficients = np.linalg.solve(gram, np.where(signs > 0, 1.0, -2.0))
+        return fit._replace(coefficients=coefficients, intercept=0.0)
+
+    monkeypatch.setattr(margin_checks, "solve_dual", interpolating)
+    checks = margin_checks.gallery(np.random.default_rng(0)).checks
+    margin, norm = (check for check in checks if check.claim.startswith("exp(−5"))
+    assert margin.computed == pytest.approx(margin.expected)
+    assert abs(norm.computed - norm.expected) > norm.tolerance

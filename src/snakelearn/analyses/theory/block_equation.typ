@@ -6,7 +6,8 @@ variable apart as block 2. The last column of $W Theta = I$ is
 $ W_11 theta_12 + w_12 theta_22 = 0, quad w_12^top theta_12 + w_22 theta_22 = 1. $
 With $beta = -theta_12 slash theta_22$, the first equation says $w_12 = W_11 beta$. The signs of
 $beta$ are opposite to those of $theta_12$, so the optimality condition becomes the block equation
-$ W_11 beta - s_12 + rho "sign"(beta) = 0. $
+$ W_11 beta - s_12 + rho "sign"(beta) = 0, $
+where a zero in $beta$ again takes any sign in $[-1, 1]$.
 This is the lasso of item 5 with $G = W_11$, $c = s_12$ and $lambda = rho$. The algorithm solves it
 for each column in turn and sets $w_12 = W_11 beta$, until $W$ settles. The second equation then gives
 $ theta_22 = 1 / (w_22 - w_12^top beta), quad theta_12 = -theta_22 beta. $

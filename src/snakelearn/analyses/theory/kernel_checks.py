@@ -8,7 +8,7 @@ from snakelearn.analyses.theory.check import SOLVER, STANDARD_ERRORS, Check, agr
 from snakelearn.arrays import Floats
 from snakelearn.methods.kernels import Kernel, squared_distances
 from snakelearn.methods.mean_embedding import embedding_at
-from snakelearn.methods.neighbours import predict_neighbours
+from snakelearn.methods.neighbours import Rule, predict_neighbours
 
 SQUARE = Kernel("polynomial", degree=2, offset=0)
 QUADRATIC = Kernel("polynomial", degree=2, offset=1)
@@ -47,9 +47,10 @@ def reproducing_kernels(rng: np.random.Generator) -> Iterator[Check]:
     yield agree(claim, from_basis(triangle), from_basis(0.5 - triangle), SOLVER)
 
     phi = np.sin(x[:, :1])
-    squared_norm = weights @ Kernel("linear")(phi) @ weights
-    multiple = weights @ phi[:, 0]
-    yield Check("‖f‖² = c² for f = Σ aᵢk(xᵢ, ·) = cφ, with φ = sin", multiple**2, squared_norm)
+    gram = Kernel("linear")(phi)
+    fitted = np.linalg.lstsq(gram, 3 * phi[:, 0], rcond=1e-10)[0]
+    claim = "‖f‖² for the f = Σ aᵢk(xᵢ, ·) that interpolates 3φ, with φ = sin"
+    yield Check(claim, 9, fitted @ gram @ fitted)
 
     centres, draws = x[:, :1], rng.normal(size=(20_000, 1))
     # Under the Gaussian kernel with σ = 1, this is the embedding of N(0, 1).
@@ -71,9 +72,14 @@ def neighbour_rules(rng: np.random.Generator) -> Iterator[Check]:
         by_density = predict_neighbours(x, y, points, "density", k.tolist())
         by_vote = predict_neighbours(x, y, points, "vote", (2 * k - 1).tolist())
         yield Check(f"{claim}: disagreements at 200 points", 0, np.sum(by_density != by_vote), 0)
-    y = np.array([1, 1, 1, 2, 2, 3, 3, 2, 2, 3, 3, 1])
-    line, origin = np.arange(1.0, 13)[:, None], np.zeros((1, 1))
-    by_density = predict_neighbours(line, y, origin, "density", [4])
-    by_vote = predict_neighbours(line, y, origin, "vote", [7])
-    yield Check("The example's class by density, k = 4", 2, by_density.item(), 0)
-    yield Check("Its class by the vote of 7", 1, by_vote.item(), 0)
+
+    def winner(nearest_first: list[int], rule: Rule, k: int) -> int:
+        line, y = np.arange(1.0, len(nearest_first) + 1)[:, None], np.array(nearest_first)
+        return int(predict_neighbours(line, y, np.zeros((1, 1)), rule, [k]).item())
+
+    # The examples go on until every class has k rows.
+    two, three = [1, 2, 2, 1, 1, 2], [1, 1, 1, 2, 2, 3, 3, 2, 2, 3, 3, 1]
+    yield Check("The first example's class by density, k = 3", 1, winner(two, "density", 3), 0)
+    yield Check("Its class by the vote of 3", 2, winner(two, "vote", 3), 0)
+    yield Check("The second example's class by density, k = 4", 2, winner(three, "density", 4), 0)
+    yield Check("Its class by the vote of 7", 1, winner(three, "vote", 7), 0)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
+import quadprog
 
 from snakelearn.analyses.theory.check import SOLVER, Check, agree
 from snakelearn.analyses.theory.kernel_checks import QUADRATIC, SQUARE
@@ -69,11 +70,16 @@ def weighted_dual(rng: np.random.Generator) -> list[Check]:
     margins = signs * (fitted + dual.intercept)
     loss = np.mean(weights * np.maximum(1 - margins, 0)) + penalty * dual.coefficients @ fitted
     free = (dual.alpha > 0) & (dual.alpha < caps)
+    # This kernel matrix is non-singular, so quadprog takes the whole dual in one call.
+    identity, ones = np.eye(len(x)), np.ones(len(x))
+    normals, limits = np.column_stack([signs, identity, -identity]), np.r_[0, 0 * caps, -caps]
+    direct = quadprog.solve_qp(gram * np.outer(signs, signs), ones, normals, limits, 1)[0]
     return [
         Check("Primal minimum against dual maximum", dual.objective, primal.objective, 1e-4),
         Check(
             "Objective in λ against 2λ times the dual", 2 * penalty * dual.objective, loss, SOLVER
         ),
+        agree("α from the quadprog form against the solver's", direct, dual.alpha, SOLVER),
         Check("Σ αᵢyᵢ", 0, dual.alpha @ signs),
         agree("yᵢg(xᵢ) against 1 where 0 < αᵢ < Cwᵢ", margins[free], 1, SOLVER),
         Check("Intercept of the primal against the median", dual.intercept, primal.intercept, 1e-3),
@@ -89,10 +95,12 @@ def feature_space() -> Illustrated:
     straight = _Machine(mapped(x), signs, LINEAR)
     curved = _Machine(x, signs, lambda first, second: LINEAR(mapped(first), mapped(second)))
     slopes = straight.fit.coefficients @ straight.x
+    parabola = 2 * x[:, 1] ** 2 - 4 * x[:, 0] - 3
     checks = [
         Check("Slope in u₁", 2, slopes[0], SOLVER),
         Check("Slope in u₂", 0, slopes[1], SOLVER),
         Check("u₁ on the separating line", 4.5, -straight.fit.intercept / slopes[0], SOLVER),
+        agree("The fit in the input space against the formula for g", curved(x), parabola, SOLVER),
     ]
     return Illustrated(checks, [straight.scene("Feature space", "u"), curved.scene("Input space")])
 
@@ -128,5 +136,9 @@ def gallery(rng: np.random.Generator) -> Illustrated:
     for title, kernel in kernels.items():
         machine = _Machine(x, signs, kernel)
         checks.append(Check(f"{title}: least yᵢg(xᵢ)", 1, np.min(signs * machine(x)), SOLVER))
+        # Any separating function can be scaled to pass that check. Only the widest passes both.
+        coefficients = machine.fit.coefficients
+        ratio = coefficients @ kernel(x, x) @ coefficients / (coefficients @ signs)
+        checks.append(Check(f"{title}: ‖f‖² over Σ αᵢ", 1, ratio, SOLVER))
         scenes.append(machine.scene(title))
     return Illustrated(checks, scenes)

@@ -4,7 +4,7 @@ $ K = mat(1, 1, 1, 1; 1, 4, 1, 0; 1, 1, 4, 1; 1, 0, 1, 4). $
 The dual is that of item 4 with no upper bounds. Its equality gives
 $alpha_1 = alpha_2 + alpha_3 + alpha_4$, which leaves
 $ 2 (alpha_2 + alpha_3 + alpha_4) - 3/2 (alpha_2^2 + alpha_3^2 + alpha_4^2) + alpha_2 alpha_4 $
-to be maximised. Its derivatives vanish where $3 alpha_3 = 2$ and
+to be maximised. It is concave, and its derivatives vanish where $3 alpha_3 = 2$ and
 $3 alpha_2 - alpha_4 = 3 alpha_4 - alpha_2 = 2$, so $alpha = (8 slash 3, 1, 2 slash 3, 1)$. All four
 are positive: the point is feasible, and every row is a support vector. Then
 $ g(x) = -8/3 + (1 + x_1)^2 + 2/3 (1 - x_2)^2 + (1 - x_1)^2 + b. $

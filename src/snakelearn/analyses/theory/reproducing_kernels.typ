@@ -4,12 +4,14 @@ $⟨f, k_x - l_x⟩ = f(x) - f(x) = 0$ for every $f$. Taking $f = k_x - l_x$ giv
 kernel is unique.
 
 For $k(x, y) = phi.alt(x) phi.alt(y)$, with a real function $phi.alt$ that is not zero everywhere,
-each $k_x$ is a multiple of $phi.alt$. So $cal(H)$ is the line of functions $c phi.alt$. The
+each $k_x$ is a multiple of $phi.alt$. A function of $cal(H)$ orthogonal to $phi.alt$ then has
+$f(x) = ⟨f, k_x⟩ = 0$ everywhere, so $cal(H)$ is the line of functions $c phi.alt$. The
 reproducing property reads $⟨c phi.alt, phi.alt(x) phi.alt⟩ = c phi.alt(x)$, which forces
 $norm(phi.alt) = 1$ and $norm(c phi.alt) = abs(c)$.
 
-Let $X$ have the distribution $P$, with $"E" sqrt(k(X, X))$ finite. By the Cauchy–Schwarz
-inequality $abs("E" f(X)) <= norm(f) "E" sqrt(k(X, X))$, so $f |-> "E" f(X)$ is a bounded linear
+Let $X$ have the distribution $P$, with $"E" sqrt(k(X, X))$ finite. The Cauchy–Schwarz
+inequality gives $abs(f(x)) <= norm(f) sqrt(k(x, x))$, hence
+$abs("E" f(X)) <= norm(f) "E" sqrt(k(X, X))$, so $f |-> "E" f(X)$ is a bounded linear
 functional. Riesz's theorem gives one $mu_P$ in $cal(H)$ with
 $ ⟨f, mu_P⟩ = "E" f(X) quad "for all" f in cal(H), $
 and $f = k_t$ shows that $mu_P (t) = "E" k(t, X)$. For a standard normal $X$ and the kernel

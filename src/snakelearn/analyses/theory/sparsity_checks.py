@@ -50,6 +50,7 @@ def hidden_variable(rng: np.random.Generator) -> Iterator[Check]:
     covariances = covariance_times(beta, "factor", rho, factor)
     yield Check("cov(X₆, y) in the simulation's design", 0, covariances[factor])
     yield Check("cov(X₁, y)", 1 - rho, covariances[0])
+    yield Check("cov(X₄, y), for a column outside the model", 0, covariances[3])
     x = draw_design(rng, "factor", rows, len(beta), rho, factor)
     y = x @ beta + rng.normal(size=rows)
     correlation = np.corrcoef(x[:, factor], y)[0, 1]

@@ -4,18 +4,25 @@ Each class minimises  ‖w‖₁ + C·Σᵢ max(1 − sᵢ(w·xᵢ + b), 0)²  w
 +1 for its own rows and −1 for all others. A class without training rows is never predicted.
 """
 
+import math
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from snakelearn.arrays import Floats, Ints
-from snakelearn.methods.proximal_newton import margin_path, squared_hinge
+from snakelearn.arrays import Bools, Floats, Ints
+from snakelearn.methods.proximal_newton import MarginSolver, squared_hinge
 from snakelearn.methods.smote import oversample
 from snakelearn.methods.svm import contests, shared_problems
 from snakelearn.methods.svm_binary import CERTAIN
 
 TOLERANCE = 1e-6  # of the optimality conditions, relative to the penalty
+
+# With few rows to a feature, classes all but separate at large C. Newton's method then crawls
+# unless it starts nearby, so the path stops at a few more penalties on the way.
+_AMPLE_ROWS = 20  # to a feature
+_LONGEST_STRIDE = 3.2  # a ratio of penalties, just over half a decade
 
 
 class Planes(NamedTuple):
@@ -57,12 +64,25 @@ def fit_l1_svms(
     ]
     against_all = [contests(count, against_all=True) for count in classes]
     for _, signs, uses in shared_problems(labels, against_all):
-        if signs.min() == signs.max():
-            coefficients, intercepts = np.zeros(1), CERTAIN * signs[0]
-        else:
-            path = margin_path(x, signs > 0, 1 / (len(x) * costs), squared_hinge, tolerance)
-            coefficients, intercepts = path.coefficients, path.intercepts
+        coefficients, intercepts = _two_class_path(x, signs > 0, costs, tolerance)
         for label, position, flip in uses:
             fits[label].coefficients[:, position] = flip * coefficients
             fits[label].intercepts[:, position] = flip * intercepts
     return fits
+
+
+def _two_class_path(
+    x: Floats, positive: Bools, costs: Floats, tolerance: float
+) -> tuple[Floats, Floats]:
+    if positive.all() or not positive.any():
+        return np.zeros(1), np.array([CERTAIN if positive[0] else -CERTAIN])
+    solver = MarginSolver(x, positive, squared_hinge, standardize=False)
+    wanted = 1 / (len(x) * costs)
+    penalties = []
+    for above, penalty in pairwise([solver.largest_penalty, *wanted]):
+        distance = max(min(above, solver.largest_penalty) / penalty, 1)
+        stops = int(math.log(distance, _LONGEST_STRIDE)) if len(x) < _AMPLE_ROWS * x.shape[1] else 0
+        penalties += [penalty * _LONGEST_STRIDE**stop for stop in range(stops, -1, -1)]
+    fits = dict(zip(penalties, solver.follow(np.array(penalties), tolerance), strict=True))
+    path = solver.as_path(wanted, [fits[penalty] for penalty in wanted])
+    return path.coefficients, path.intercepts

@@ -20,16 +20,16 @@ from snakelearn.report.wording import joined
 
 def shard(study: Study[Options], unit: str) -> Fitted:
     options = study.options
-    setting = setting_of(study, options.splits[0] if options.splits else None)
+    setting = setting_of(study, options.asked_splits()[0])
     return fit_method(setting, options.methods[0], options, _seed(study, "smote", setting))
 
 
 def gather(study: Study[Options], parts: list[Part]) -> Results:
-    methods = study.options.methods
+    methods: list[str] = list(study.options.methods)
     part_of = {part.shard.unit: part for part in parts}
     records: dict[str, list[Record]] = defaultdict(list)
     splits, notes = {}, []
-    for asked in study.options.splits or [None]:
+    for asked in reversed(study.options.asked_splits()):
         setting = setting_of(study, asked)
         fits = {method: part_of[unit_of(asked, method)].load() for method in methods}
         decisions = {method: fit.decisions for method, fit in fits.items()}
@@ -50,7 +50,7 @@ def gather(study: Study[Options], parts: list[Part]) -> Results:
     facts = {
         "classes": setting.classes,
         "methods": methods,
-        "splits": dict(sorted(splits.items(), reverse=True)),
+        "splits": splits,
         "main_split": main_split,
         "main_method": tuned.groupby("method", sort=False).cv_error.mean().idxmin(),
         "group_name": study.table.group_name,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import product
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,7 +16,7 @@ from snakelearn.methods.uncertainty import Z_95
 from snakelearn.plotting.charts import confusion_map, error_map, interval_dots
 from snakelearn.plotting.style import GREY, colour, label, marker, panels
 
-_SPLIT_STYLES = {
+_SPLIT_STYLES: dict[str, dict[str, Any]] = {
     "random": {"color": colour(1), "markerfacecolor": "white"},
     "grouped": {"color": colour(0)},
 }
@@ -42,8 +43,8 @@ def _scores(results: Results) -> Figure:
         rows = _where(results.tables["metrics"], split=split).select_dtypes("number") * 100
         offset = 0.3 * (position - (len(splits) - 1) / 2)
         style = _SPLIT_STYLES[split] | {"label": SPLIT_NAMES[split]}
-        match = rows[["exact_match", "exact_match_low", "exact_match_high"]].to_numpy().T
-        interval_dots(left, names, *match, offset=offset, **style)
+        match, low, high = rows[["exact_match", "exact_match_low", "exact_match_high"]].to_numpy().T
+        interval_dots(left, names, match, low, high, offset, **style)
         loss, reach = rows.hamming_loss.to_numpy(), Z_95 * rows.hamming_loss_se.to_numpy()
         interval_dots(
             right, names, loss, np.maximum(loss - reach, 0), loss + reach, offset, **style

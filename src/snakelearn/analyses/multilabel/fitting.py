@@ -16,7 +16,7 @@ from snakelearn.methods.svm import fit_svm, total_variance
 from snakelearn.methods.svm_binary import CERTAIN
 from snakelearn.methods.svm_tuning import Tuning, tune_svms
 
-_COSTS = np.logspace(-2, 3, 6)
+_COSTS = np.logspace(-2, 2, 5)  # each further decade is far slower where classes overlap
 _GAMMAS = np.logspace(-1.5, 1, 6)  # times the reciprocal of the features' total variance
 _CENTRE = 3  # of both grids: C = 10, and the γ at which the kernel of a typical pair is e⁻²
 
@@ -96,7 +96,7 @@ def gaussian_axes(x: Floats, y: Ints, options: Options) -> list[Axis]:
     for axis, given in enumerate((options.C, options.gamma)):
         if given is None:
             first = next((step for step in range(_CENTRE + 1) if fits_well(axis, step)), 0)
-            axes.append(Axis(defaults[axis][first:], extensions=first + 2))
+            axes.append(Axis(defaults[axis][first:], extensions=2))
         else:
             axes.append(Axis(np.unique(given), extensions=0))
     return axes

@@ -1,6 +1,6 @@
 """The options of `multilabel`, and its jobs: one for each split and method."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, Literal, Self, get_args
 
 from pydantic import Field
@@ -56,10 +56,13 @@ class Options(TableOptions):
         description="The default Gaussian grid starts where training accuracy reaches this share.",
     )
 
+    def asked_splits(self) -> Sequence[str | None]:
+        """None leaves the choice to the table. Grouped is first: a table may be unfit for it."""
+        return sorted(self.splits) if self.splits else (None,)
+
     def shards(self, finished: Callable[[Self], list[str]]) -> list[Shard]:
         shards = []
-        # The grouped split goes first, since it is the one that a table may be unfit for.
-        for split in sorted(self.splits) if self.splits else [None]:
+        for split in self.asked_splits():
             for method in self.methods:
                 narrowed: dict[str, Any] = {"methods": [method], "splits": split and [split]}
                 if method not in GAUSSIAN:
@@ -75,8 +78,9 @@ class Options(TableOptions):
         problems = classes * (self.folds + 1)
         if self.methods[0] in GAUSSIAN:
             widths = len(self.gamma or range(7))
+            # This allows for overlapping classes, which take ten times longer than clean ones.
             # Past 7,000 rows the kernel matrix is not stored, and its values are computed anew.
-            seconds_an_entry = 2e-9 if rows <= 7000 else 1e-8 + 2e-10 * features
+            seconds_an_entry = 2e-8 if rows <= 7000 else 3e-8 + 2e-10 * features
             seconds = widths * rows**2 * (problems * seconds_an_entry + 1e-10 * features)
             return Cost(150 + 8e-6 * min(rows, 7000) ** 2 + 30 * table_mb, 20 + seconds)
         growth = 10 if self.methods[0] == "l1_smote" else 1

@@ -125,7 +125,7 @@ def _macro_auc_influence(truth: Ints, values: Floats) -> Floats:
     present = np.unique(truth)
     if len(present) < 2:
         return np.full(len(truth), np.nan)
-    return sum(metrics.auc_influence(truth == k, values[:, k]) for k in present) / len(present)
+    return np.mean([metrics.auc_influence(truth == k, values[:, k]) for k in present], axis=0)
 
 
 def _mean_of_defined(areas: list[Floats]) -> Floats:

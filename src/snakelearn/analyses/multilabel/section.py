@@ -81,7 +81,7 @@ def _design(split: str, sizes: dict[str, Any], group_name: str | None) -> str:
 def _changes(results: Results) -> list[Block]:
     if "comparisons" not in results.tables:
         return []
-    table = results.tables["comparisons"].sort_values("split", ascending=False, kind="stable")
+    table = results.tables["comparisons"]
     blocks: list[Block] = [Heading("What helped")]
     rows = []
     for change, name in verdicts.CHANGE_NAMES.items():
@@ -156,7 +156,10 @@ def _tuning(results: Results) -> list[Block]:
     if grids.gamma.notna().any():
         caption = f"Cross-validated error of the Gaussian SVMs{_drawn(results)}"
         alt = "Heat maps of error over the cost C and the kernel width γ."
-        blocks.append(Picture("gaussian-tuning", f"{caption}. Stars mark the choices.", alt))
+        caption += ". Stars mark the choices."
+        if len(facts["splits"]) > 1:
+            caption += " Each split has its own colour scale."
+        blocks.append(Picture("gaussian-tuning", caption, alt))
     if grids.gamma.isna().any():
         caption = f"Cross-validated error of the L1 SVMs{_drawn(results)}"
         alt = "Curves of error against the cost C."

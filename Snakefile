@@ -13,4 +13,5 @@ rule all:
     default_target: True
     input:
         rules.report.output,
+        plan.report_stamp,
         plan.study_outputs,

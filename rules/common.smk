@@ -18,8 +18,8 @@ from snakelearn.workflow.job import marked
 from snakelearn.workflow.plan import make_plan
 
 # A job's messages go to its log, and to the terminal as well if it fails. Each `command` takes
-# `output`, which stops Snakemake from tracking it: file names carry all that should cause a rerun.
-JOB = "{params.command} 2> {log:q} || (cat {log:q} >&2; exit 1)"
+# `output`, which stops Snakemake from tracking it: only keys should cause a rerun.
+JOB = "{params.command} 2> {log[0]:q} || (cat {log[0]:q} >&2; exit 1)"
 
 config_files = [*workflow.configfiles, *workflow.overwrite_configfiles]
 config_folder = Path(config_files[-1]).parent if config_files else Path()

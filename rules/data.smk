@@ -19,7 +19,7 @@ rule fetch:
 
 rule prepare:
     input:
-        ancient(lambda wildcards: plan.datasets[wildcards.dataset].sources),
+        lambda wildcards: plan.datasets[wildcards.dataset].downloads,
     output:
         table=f"{PROCESSED}/{{dataset}}/{{key}}.pkl",
         size=f"{PROCESSED}/{{dataset}}/{{key}}.json",

@@ -3,21 +3,23 @@ report: "captions/workflow.rst"
 
 rule report:
     input:
-        ancient(plan.study_outputs),
-        ancient([study.computed for study in plan.studies.values()]),
+        [study.computed for study in plan.studies.values()],
+        [study.tables_stamp for study in plan.studies.values()],
+        [study.figures_stamp for study in plan.studies.values()],
     output:
         html=report(f"{plan.results}/report.html", "captions/report.rst", category="Report"),
         pdf=f"{plan.results}/report.pdf",
         provenance=f"{plan.results}/provenance.json",
         captions=plan.captions,
-        stamp=plan.report_stamp,
     log:
         f"{LOGS}/report.log",
+        plan.report_stamp,
     threads: 1
     resources:
         **needs(lambda wildcards: resources.reporting(plan)),
     params:
         command=lambda wildcards, output: commands.report(plan),
+        key=plan.report_stamp,
     shell:
         JOB
 

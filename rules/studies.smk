@@ -1,6 +1,6 @@
 rule shard:
     input:
-        ancient(lambda wildcards: study_of(wildcards).inputs),
+        lambda wildcards: study_of(wildcards).inputs,
     output:
         f"{plan.cache}/studies/{{study}}/shards/{{key}}/{{unit}}.pkl",
     log:
@@ -19,10 +19,10 @@ rule shard:
 
 rule compute:
     input:
-        ancient(lambda wildcards: study_of(wildcards).inputs),
-        ancient(shard_files),
+        lambda wildcards: study_of(wildcards).inputs,
+        shard_files,
     output:
-        directory(f"{plan.cache}/studies/{{study}}/computed/{{key}}"),
+        f"{plan.cache}/studies/{{study}}/computed/{{key}}/results.pkl",
     log:
         f"{LOGS}/compute/{{study}}/{{key}}.log",
     priority: 10
@@ -35,22 +35,24 @@ rule compute:
         JOB
 
 
+# Stamps are logs and not outputs. Snakemake stops looking for changes in a job as soon as one of
+# its outputs is new to it, and would then call an old table up to date when asked for it by name.
 for study in plan.studies.values():
 
     rule:
         name:
             f"tables@{study.name}"
         input:
-            ancient(study.computed),
+            study.computed,
         output:
             [
                 report(file, "captions/table.rst", category=study.name, subcategory="Tables")
                 for file in study.tables
             ],
             study.provenance,
-            study.tables_stamp,
         log:
             f"{LOGS}/tables/{study.name}.log",
+            study.tables_stamp,
         localrule: True
         threads: 1
         resources:
@@ -66,7 +68,7 @@ for study in plan.studies.values():
         name:
             f"figures@{study.name}"
         input:
-            ancient(study.computed),
+            study.computed,
         output:
             report(
                 directory(study.figures),
@@ -75,15 +77,16 @@ for study in plan.studies.values():
                 category=study.name,
                 subcategory="Figures",
             ),
-            study.figures_stamp,
         log:
             f"{LOGS}/figures/{study.name}.log",
+            study.figures_stamp,
         localrule: True
         threads: 1
         resources:
             **drawing_needs(study),
         params:
             command=for_study(commands.figures, study),
+            key=study.figures_stamp,
             captions=for_study(captions_of, study),
         shell:
             JOB

@@ -21,8 +21,9 @@ def main(job: Job) -> None:
     parts = [Part(shard, partial(restore, Path(cached.path(shard)))) for shard in shards]
     results = compute.gather(study, parts) if parts else compute.run(study)
     tables = {name: [table] for name, table in results.tables.items()} | results.long_tables
-    with replacing(Path(job.output)) as folder:
-        store(replace(results, long_tables={}), folder / "results.pkl")
+    output = Path(job.output)
+    with replacing(output.parent) as folder:
+        store(replace(results, long_tables={}), folder / output.name)
         for name, pieces in tables.items():
             write_csv(pieces, folder / f"{name}.csv")
         write_json(study_record(job, study.data, list(tables)), folder / "provenance.json")

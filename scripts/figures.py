@@ -3,17 +3,16 @@
 from pathlib import Path
 
 from snakelearn import analyses
-from snakelearn.files import replacing
+from snakelearn.files import replacing, restore
 from snakelearn.plotting.saving import save
 from snakelearn.workflow.job import Job, run
-from snakelearn.workflow.loading import load_results
 from snakelearn.workflow.stamps import stamping
 
 
 def main(job: Job) -> None:
     with stamping(Path(job.stamp)), replacing(Path(job.folder)) as folder:
         folder.mkdir()
-        for name, figure in analyses.load(job.analysis, "figures").draw(load_results(job.source)):
+        for name, figure in analyses.load(job.analysis, "figures").draw(restore(Path(job.source))):
             save(figure, folder, name)
 
 

@@ -3,11 +3,10 @@
 import json
 from pathlib import Path
 
-from snakelearn.files import replacing
+from snakelearn.files import replacing, restore
 from snakelearn.report.assembly import Chapter, captions, document, run_record
 from snakelearn.report.typesetting import typeset
 from snakelearn.workflow.job import Job, run
-from snakelearn.workflow.loading import load_results
 from snakelearn.workflow.provenance import write_json
 from snakelearn.workflow.stamps import stamping
 
@@ -16,8 +15,9 @@ def main(job: Job) -> None:
     folder = Path(job.folder)
     chapters = []
     for name in job.order:
-        record = json.loads(Path(job.studies[name], "provenance.json").read_bytes())
-        chapters.append(Chapter.of(record, load_results(job.studies[name])))
+        results = Path(job.studies[name])
+        record = json.loads(results.with_name("provenance.json").read_bytes())
+        chapters.append(Chapter.of(record, restore(results)))
     with stamping(Path(job.stamp)):
         for suffix, content in typeset(document(job.title, chapters), folder).items():
             with replacing(folder / f"report.{suffix}") as draft:

@@ -13,8 +13,8 @@ from snakelearn.workflow.stamps import stamping
 
 
 def main(job: Job) -> None:
-    folder, stamp = Path(job.folder), Path(job.stamp)
-    sources = [*Path(job.source).glob("*.csv"), Path(job.source, "provenance.json")]
+    cached, folder, stamp = Path(job.source).parent, Path(job.folder), Path(job.stamp)
+    sources = [*cached.glob("*.csv"), cached / "provenance.json"]
     # Other options may have written other tables. Files of the user's own are left alone.
     listing = stamp.parent.with_name("tables.txt")
     with stamping(stamp):

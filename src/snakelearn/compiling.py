@@ -2,7 +2,7 @@
 
 import platform
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -34,9 +34,14 @@ def compiled(function: Function) -> Function:
     finally:
         numba.config.CACHE_DIR = default_folder  # type: ignore[attr-defined]
     if not numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
-        lock = FileLock(folder / "compile.lock", is_singleton=True)
-        dispatcher.compile = lock(dispatcher.compile)
+        dispatcher.compile = partial(_in_turn, folder / "compile.lock", dispatcher.compile)
     return cast(Function, dispatcher)
+
+
+def _in_turn(lock: Path, load_or_compile: Callable[[Any], Any], signature: Any) -> Any:
+    # A singleton, because compiling a function also compiles those that it calls.
+    with FileLock(lock, is_singleton=True):
+        return load_or_compile(signature)
 
 
 @cache

@@ -42,7 +42,25 @@ def json_schema() -> str:
         datasets=(dict[str, DatasetOptions], {}),
         studies=(dict[str, Union[studies]], ...),  # type: ignore[valid-type]  # noqa: UP007
     )
-    return json.dumps(config.model_json_schema(), indent=2)
+    return json.dumps(_as_typed(config.model_json_schema()), indent=2)
+
+
+def _as_typed(schema: Any) -> Any:
+    """Widen a schema to the shorthands that the models read: one item for a list, 5 for "5"."""
+    if isinstance(schema, list):
+        return [_as_typed(part) for part in schema]
+    if not isinstance(schema, dict):
+        return schema
+    schema = {key: _as_typed(part) for key, part in schema.items()}
+    if schema.get("type") == "array" and "items" in schema:
+        shorthand = schema["items"]
+    elif schema.get("required") == ["name"]:
+        shorthand = schema["properties"]["name"]
+    elif schema.get("type") == "string" and schema.keys().isdisjoint({"enum", "const"}):
+        shorthand = {"type": ["number", "boolean"]}
+    else:
+        return schema
+    return {"anyOf": [schema, shorthand], "description": schema.get("description", "")}
 
 
 def markdown() -> str:

@@ -23,9 +23,10 @@ class DatasetPlan:
     key: str
 
     @property
-    def sources(self) -> list[str]:
-        """A missing file is left for the job to report, so that other studies go on."""
-        return [path for path, checksum in self.checksums.items() if checksum]
+    def downloads(self) -> list[str]:
+        """A user's file is no input to Snakemake. Its checksum is in the key, and if it is
+        missing, that fails one job and not the whole run."""
+        return [] if self.options else list(self.checksums)
 
     @property
     def table(self) -> str:

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from snakelearn import analyses
-from snakelearn.analyses.study import Results, Study
+from snakelearn.analyses.study import Study
 from snakelearn.files import restore
 from snakelearn.workflow.job import Job
 
@@ -15,9 +15,5 @@ def load_study(job: Job) -> Study[Any]:
         options=analyses.load(job.analysis, "options").Options.model_validate(job.options),
         seed=job.seed,
         data=restore(Path(job.table)) if job.table else None,
-        upstream={name: load_results(folder) for name, folder in job.upstream.items()},
+        upstream={name: restore(Path(file)) for name, file in job.upstream.items()},
     )
-
-
-def load_results(computed: str) -> Results:
-    return restore(Path(computed, "results.pkl"))

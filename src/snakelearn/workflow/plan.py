@@ -1,7 +1,7 @@
 """Turn a config into the files that the workflow makes.
 
 Every cached file is named after a key: a hash of its data, options and code. So a change asks
-for a file that does not exist yet, and dates never matter. The files that users open have fixed
+for a file that does not exist yet, whatever the dates say. The files that users open have fixed
 names instead; a stamp named after the key stands for each set of them.
 """
 
@@ -58,7 +58,8 @@ class StudyPlan:
 
     @property
     def computed(self) -> str:
-        return f"{self.cache}/computed/{self.key}"
+        """The study's tables and provenance lie beside this file."""
+        return f"{self.cache}/computed/{self.key}/results.pkl"
 
     @property
     def tables(self) -> list[str]:

@@ -38,6 +38,7 @@ def _about(table: Table) -> dict[str, Any]:
         "description": table.description,
         "credit": table.credit,
         "notes": table.notes,
+        "cautions": table.cautions,
     }
 
 

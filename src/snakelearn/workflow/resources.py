@@ -22,10 +22,10 @@ def minutes(cost: Cost, attempt: int) -> int:
 
 
 def preparing(dataset: DatasetPlan) -> Cost:
-    files = [Path(source) for source in dataset.sources]
+    files = [Path(source) for source in dataset.checksums]
     megabytes = sum(file.stat().st_size for file in files if file.exists()) / 2**20
     # Cells are read as text, and the packed formats grow most on the way.
-    growth = 15 if all(file.suffix in (".csv", ".tsv", ".txt") for file in files) else 100
+    growth = 30 if all(file.suffix in (".csv", ".tsv", ".txt") for file in files) else 100
     return Cost(growth * megabytes, growth * megabytes / 50)
 
 
@@ -37,7 +37,7 @@ def computing(study: StudyPlan, options: StudyOptions, unit: str | None = None) 
 
 
 def drawing(study: StudyPlan) -> Cost:
-    results = Path(study.computed, "results.pkl")
+    results = Path(study.computed)
     megabytes = results.stat().st_size / 2**20 if results.exists() else 0
     return Cost(100 + 5 * megabytes, 10 + megabytes)
 

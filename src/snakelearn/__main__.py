@@ -1,0 +1,3 @@
+from snakelearn.command.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,36 @@
+import ast
+
+import pandas as pd
+import pytest
+from projects import CHECKOUT
+
+from snakelearn import fingerprint
+from snakelearn.files import replacing
+from snakelearn.workflow.csv_files import write_csv
+
+
+def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
+    (tmp_path / "a.txt").write_text("old")
+    with pytest.raises(OSError, match="full"), replacing(tmp_path / "a.txt") as draft:
+        draft.write_text("half")
+        raise OSError("full")
+    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("a.txt", "old")]
+
+
+def test_formulas_become_text_and_numbers_stay_numbers(tmp_path):
+    table = pd.DataFrame({"=head": ["=1+1", "-1", "-x", "@a", None], "value": [-1.5, 2, 3, 4, 5]})
+    write_csv([table[:2], table[2:]], tmp_path / "a.csv")
+    expected = ["'=head,value", "'=1+1,-1.5", "-1,2.0", "'-x,3.0", "'@a,4.0", ",5.0"]
+    assert (tmp_path / "a.csv").read_text().splitlines() == expected
+
+
+def test_fingerprints_see_every_import_that_python_sees():
+    for file in [*fingerprint.PACKAGE.rglob("*.py"), *(CHECKOUT / "scripts").glob("*.py")]:
+        modules = set()
+        for node in ast.walk(ast.parse(file.read_text())):
+            if isinstance(node, ast.Import):
+                modules |= {alias.name for alias in node.names}
+            elif isinstance(node, ast.ImportFrom):
+                modules |= {node.module, *(f"{node.module}.{alias.name}" for alias in node.names)}
+        paths = {fingerprint.PACKAGE.parent / f"{name.replace('.', '/')}.py" for name in modules}
+        assert fingerprint._scan(file)[1] == {path for path in paths if path.exists()}, file

@@ -1,0 +1,53 @@
+"""What a cluster needs from the rules. `.ci/slurm` runs them through a real one."""
+
+import re
+import sys
+
+from projects import jobs_in
+
+from snakelearn.config.base import Cost
+from snakelearn.workflow import resources
+
+
+def test_every_job_declares_memory_and_run_time(fresh):
+    output = fresh.run("--dry-run")
+    declared = re.findall(r"resources:(?=.* mem_mb=\d+)(?=.* runtime=\d+)", output)
+    assert len(declared) == len(jobs_in(output)) > 0
+
+
+def test_a_larger_design_asks_for_more(fresh):
+    def shard_needs():
+        shard = fresh.run("--dry-run").split("rule shard:")[1]
+        return [int(re.search(rf" {name}=(\d+)", shard)[1]) for name in ("mem_mb", "runtime")]
+
+    small = shard_needs()
+    fresh.config["studies"]["sim"]["design"] |= {"n": 2000, "p": 5000}
+    assert all(more > less for more, less in zip(shard_needs(), small, strict=True))
+
+
+def test_a_retry_asks_for_twice_the_memory():
+    first, second = (resources.memory_mb(Cost(400, 60), attempt) for attempt in (1, 2))
+    assert second == 2 * first > 800
+
+
+def test_a_million_repetitions_make_a_small_dag(fresh):
+    fresh.config["studies"]["sim"] = {"analysis": "simulation", "reps": 1_000_000}
+    assert 10 < len(fresh.pending()) < 500
+
+
+def test_lint_finds_only_what_the_docs_explain(fresh):
+    found = set(re.findall(r"^ +\* (.*):$", fresh.run("--lint", succeeds=False), re.MULTILINE))
+    assert found == {"Specify a conda environment or container for each rule."}
+
+
+def test_planning_the_shipped_studies_imports_no_numerical_library(fresh):
+    code = (
+        "from pathlib import Path\n"
+        "from snakelearn.workflow import captions, commands, job, plan, resources\n"
+        "shipped = plan.make_plan({}, Path(), Path())\n"
+        "[(resources.computing(s, s.options), s.shards) for s in shipped.studies.values()]"
+    )
+    output = fresh.call([sys.executable, "-X", "importtime", "-c", code])
+    imported = set(re.findall(r"^import time:.*\| +(\w+)$", output, re.MULTILINE))
+    assert "pydantic" in imported
+    assert not imported & {"numpy", "pandas", "scipy", "numba", "matplotlib", "sklearn"}

@@ -100,6 +100,11 @@ def test_the_hint_at_a_group_works_once_uncommented(init):
     assert check_config(read_config(config)).datasets["t"].group == "patient id"
 
 
+def test_a_column_that_names_many_subjects_becomes_the_group(init):
+    assert init({"y": [0, 1], "patient id": range(25)}).datasets["t"].group == "patient id"
+    assert "The group is a guess" in Path("study.yaml").read_text()
+
+
 def test_a_file_is_never_overwritten(init):
     Path("study.yaml").write_text("mine")
     with pytest.raises(InputError, match="exists already"):

@@ -162,9 +162,10 @@ def test_long_numbers_name_distinct_groups(prepare):
 
 def test_a_likely_group_and_a_second_copy_of_the_target_are_pointed_out(prepare):
     table = prepare({"owner_id": np.arange(ROWS) // 4, "code": BASE.y == "cat"})
-    assert "Values of 'owner_id' repeat" in notes(table)
-    assert "can be read off 'code'" in notes(table)
-    assert prepare({"sex": cycle(0, 1)}).notes == []
+    assert "Values of 'owner_id' repeat" in table.cautions[0]
+    assert "can be read off 'code'" in table.cautions[1]
+    plain = prepare({"sex": cycle(0, 1)})
+    assert plain.notes == plain.cautions == []
 
 
 def test_images_keep_their_blank_pixels(prepare):

@@ -17,6 +17,7 @@ from snakelearn.errors import InputError
 from snakelearn.report.wording import counted
 
 _LINE = 100
+_FEWEST_GUESSED_GROUPS = 20
 
 
 def write_config(
@@ -34,14 +35,38 @@ def write_config(
         if option := re.search(r"`(?!target|group)(\w+)(: \w+)?`", str(error)):
             raise InputError(f"{error} (For init: --set {option[1]}=VALUE.)") from None
         raise
-    text = "\n".join(_lines(prepared, suggest(prepared.table), entry, output)) + "\n"
+    guessed = _with_likely_group(prepared, entry)
+    if guessed:
+        prepared, entry["group"] = guessed, guessed.table.group_name
+    lines = _lines(prepared, suggest(prepared.table), entry, output, bool(guessed))
+    text = "\n".join(lines) + "\n"
     output.parent.mkdir(parents=True, exist_ok=True)
     with output.open("x", encoding="utf-8") as file:
         file.write(text)
 
 
+def _with_likely_group(prepared: Prepared, entry: dict[str, Any]) -> Prepared | None:
+    """The table grouped by a column that seems to name subjects, if that leaves enough to split.
+
+    Grouping needlessly costs a little precision; failing to group gives errors that are too small.
+    """
+    for column in prepared.likely_groups:
+        try:
+            options = checked(DatasetOptions, entry | {"group": column})
+            grouped = prepare(prepared.table.name, options)
+        except InputError:  # such as gaps in the column
+            continue
+        if len(set(grouped.table.units)) >= _FEWEST_GUESSED_GROUPS:
+            return grouped
+    return None
+
+
 def _lines(
-    prepared: Prepared, studies: list[Suggestion], entry: dict[str, Any], output: Path
+    prepared: Prepared,
+    studies: list[Suggestion],
+    entry: dict[str, Any],
+    output: Path,
+    guessed: bool,
 ) -> Iterator[str]:
     table, data = prepared.table, Path(entry["path"])
     results = "results" if output.name == "study.yaml" else f"results/{_safe_name(output.stem)}"
@@ -61,11 +86,13 @@ def _lines(
     yield "datasets:"
     yield f"  {_yaml(table.name)}:"
     yield from (f"    {key}: {_yaml(value)}" for key, value in entry.items() if value is not None)
-    if prepared.likely_groups:
+    if guessed:
+        yield "    # The group is a guess. Delete its line if rows that share a value are unrelated."
+    elif prepared.likely_groups:
         yield f"    # group: {_yaml(prepared.likely_groups[0])}  # if this names the subject"
     if not {"drop", "features"} & set(entry):
         yield "    # drop: [...]  # columns that would not be known when a prediction is made"
-    for note in table.notes:
+    for note in table.cautions + table.notes:
         yield from _comment(note, indent=4)
     yield ""
     yield "studies:"

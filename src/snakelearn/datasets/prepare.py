@@ -71,11 +71,6 @@ def prepare(name: str, options: DatasetOptions) -> Prepared:
     if unused := [c.name for j, c in others.items() if c.name not in reasons]:
         notes.append(f"Left out as the config asks: {_columns(unused)}.")
     notes += [*left_out, *together.notes]
-    if likely_groups:
-        notes.append(
-            f"Values of {listed(likely_groups)} repeat. If rows that share one come from one "
-            "subject, the errors here are too hopeful: name the column as `group`."
-        )
 
     encoded = [column.encoded() for column in features]
     names = distinct_names([name for block in encoded for name in block])
@@ -101,6 +96,7 @@ def prepare(name: str, options: DatasetOptions) -> Prepared:
         description=f"The table in {cells.source}, with the target{'s' * (len(targets) > 1)} "
         f"{listed(target.name for target in targets)}.",
         notes=notes,
+        cautions=_cautions(targets, features, likely_groups),
     )
     return Prepared(table, likely_groups)
 
@@ -203,10 +199,20 @@ def _value_notes(cells: Cells, targets: list[Column], features: list[Column]) ->
             f"{counted(missing.any(axis=0).sum(), 'row')} and {_columns(list(gaps))}. Each is "
             "imputed by the mean of the training rows."
         )
+    return notes
+
+
+def _cautions(targets: list[Column], features: list[Column], likely_groups: list[str]) -> list[str]:
+    cautions = []
+    if likely_groups:
+        cautions.append(
+            f"Values of {listed(likely_groups)} repeat. If rows that share one come from one "
+            "subject, the errors here are too hopeful: name the column as `group`."
+        )
     for target in targets:
         if echoes := [column.name for column in features if column.restates(target)]:
-            notes.append(
+            cautions.append(
                 f"The target '{target.name}' can be read off {listed(echoes)}. If that is the "
                 "target under another name, the errors here mean nothing: name it under `drop`."
             )
-    return notes
+    return cautions

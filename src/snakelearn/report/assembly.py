@@ -1,5 +1,6 @@
 """Put the studies' sections together as plain data, which the template typesets."""
 
+from collections import Counter
 from dataclasses import asdict, dataclass
 from typing import Any, Self
 
@@ -29,10 +30,14 @@ class Chapter:
 
 def document(title: str, chapters: list[Chapter]) -> Record:
     first_to_use: dict[str, str] = {}
+    titles = Counter(chapter.section.title for chapter in chapters)
     studies = []
     for chapter in chapters:
         first = first_to_use.setdefault(chapter.record["analysis"], chapter.name)
-        studies.append(_study(chapter, method_in=first))
+        study = _study(chapter, method_in=first)
+        if titles[study["title"]] > 1:
+            study["title"] += f" ({chapter.name})"
+        studies.append(study)
     seed = chapters[0].record["seed"]
     return {
         "title": title,

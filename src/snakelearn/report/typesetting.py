@@ -1,7 +1,10 @@
 """Typeset the assembled report as HTML and PDF, from one Typst source."""
 
+import base64
 import json
+import re
 import shutil
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -21,10 +24,20 @@ def typeset(document: dict[str, Any], results: Path) -> dict[str, bytes]:
         root = Path(scratch)
         for file in TEMPLATE.iterdir():
             shutil.copyfile(file, root / file.name)
+        _embed_font(root)
         _bring_files(document, results, root)
         (root / "document.json").write_text(json.dumps(document))
         compiler = typst.Compiler(root / "report.typ", root=root)
-        return {suffix: _compile(compiler, suffix) for suffix in ("html", "pdf")}
+        return {
+            "html": _tame_brackets(_compile(compiler, "html")),
+            "pdf": _compile(compiler, "pdf"),
+        }
+
+
+def _embed_font(root: Path) -> None:
+    font = base64.b64encode((root / "math.woff2").read_bytes()).decode()
+    css = root / "style.css"
+    css.write_text(css.read_text().replace("math.woff2", f"data:font/woff2;base64,{font}"))
 
 
 def _bring_files(document: dict[str, Any], results: Path, root: Path) -> None:
@@ -36,6 +49,12 @@ def _bring_files(document: dict[str, Any], results: Path, root: Path) -> None:
                 copy = root / block["kind"] / block["file"]
                 copy.parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(source / block["file"], copy)
+
+
+def _tame_brackets(html: bytes) -> bytes:
+    """Browsers stretch a bracket around any subscript, which tears lines of text apart."""
+    plain = partial(re.sub, rb"<mo>([][(){}|]|\xe2\x80\x96)</mo>", rb'<mo stretchy="false">\1</mo>')
+    return re.sub(rb"<math>(?:(?!<mtable).)*?</math>", lambda inline: plain(inline[0]), html)
 
 
 def _compile(compiler: Any, suffix: str) -> bytes:

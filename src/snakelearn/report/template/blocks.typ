@@ -6,39 +6,54 @@
 // A part that style.css and style.typ each set in their own way.
 #let tagged(class, body) = web-or-print(html.div(class: class, body), printed.at(class)(body))
 
+#let subheading = heading.with(level: 2, outlined: false, numbering: none)
 #let study-label(name) = label("study:" + name)
 #let study-link(study) = link(study-label(study.name), strong(study.title))
 
+// Notes name the config's options between backticks. Whatever else is between two stays as it is.
+#let with-code(note) = {
+  show regex(" `[A-Za-z_]+(: [\\w.]+)?`"): option => [ #raw(option.text.trim().trim("`"))]
+  note
+}
+
 #let remarks(title, notes) = if notes != () {
-  heading(level: 2, outlined: false, numbering: none, title)
-  list(..notes)
+  subheading(title)
+  list(..notes.map(with-code))
 }
 
 #let tabular(block) = {
   let count = block.header.len()
-  let cells = table(
+  let cells(rows) = table(
     columns: count,
     align: (column, row) => {
       (if column < block.text_columns { left } else { right }) + (if row == 0 { bottom } else { top })
     },
     table.hline(stroke: 0.8pt),
     table.header(..block.header.map(strong), table.hline(stroke: 0.4pt)),
-    ..block.rows.flatten(),
+    ..rows.flatten(),
     table.hline(stroke: 0.8pt),
   )
   let class = "table text-" + if block.text_columns >= count { "all" } else { str(block.text_columns) }
   let caption = [#block.caption#if block.csv != none [ (#link(block.csv, block.csv.split("/").last()))]]
-  // A short table stays on one page.
-  let characters = block.rows.flatten().map(str.len).sum(default: 0)
-  show figure: set std.block(breakable: block.rows.len() > 18 or characters > 1500)
-  figure(web-or-print(html.div(class: class, cells), cells), kind: table, caption: caption)
+  let whole = cells(block.rows)
+  let captioned = figure.with(kind: table, caption: caption)
+  context if target() == "html" {
+    captioned(html.div(class: class, whole))
+  } else {
+    // On paper a long, narrow table is folded in two, and only a tall one is split between pages.
+    let folded = block.rows.len() > 14 and measure(whole).width < 76mm
+    let halves = () => block.rows.chunks(calc.ceil(block.rows.len() / 2)).map(cells)
+    let body = if folded { grid(columns: 2, gutter: 8mm, ..halves()) } else { whole }
+    show figure: set std.block(breakable: measure(body, width: 160mm).height > 100mm)
+    captioned(body)
+  }
 }
 
 #let block-of(block) = {
   if block.kind == "Paragraph" {
     par(block.text)
   } else if block.kind == "Heading" {
-    heading(level: 2, outlined: false, numbering: none, block.text)
+    subheading(block.text)
   } else if block.kind == "Tabular" {
     tabular(block)
   } else if block.kind == "Picture" {

@@ -1,5 +1,5 @@
 // The order of the report. Every string comes from document.json, so none is read as markup.
-#import "blocks.typ": block-of, remarks, study-link, study-label, tagged, web-or-print
+#import "blocks.typ": block-of, remarks, study-link, study-label, subheading, tagged, web-or-print, with-code
 #import "style.typ": styled
 
 #let report = json("document.json")
@@ -21,12 +21,12 @@
     #par[*Finding.* #study.finding]
   ]
   if study.method-in == study.name {
-    if not study.appendix { heading(level: 2, outlined: false, numbering: none)[Method] }
+    if not study.appendix { subheading[Method] }
     block-of(study.method)
   } else {
     par[The method is that of #ref(study-label(study.method-in)).]
   }
-  if not study.appendix { heading(level: 2, outlined: false, numbering: none)[Results] }
+  if study.blocks.first().kind != "Heading" { subheading[Results] }
   study.blocks.map(block-of).join()
   remarks([Notes], study.notes)
 }
@@ -39,6 +39,12 @@
   tight: false,
   ..(body-studies + appendices).map(study => [#study-link(study). #study.finding]),
 ))
+
+#for dataset in report.datasets {
+  for caution in dataset.cautions {
+    tagged("answer", par[*Caution on #raw(dataset.name).* #with-code(caution)])
+  }
+}
 
 #tagged("contents", outline(depth: 1))
 #web-or-print(none, pagebreak(weak: true))
@@ -53,9 +59,9 @@
 #if report.datasets != () [
   = Data
   #for dataset in report.datasets {
-    [#heading(level: 2, numbering: none, dataset.name)#dataset-label(dataset.name)]
+    [#subheading(dataset.name)#dataset-label(dataset.name)]
     par[#dataset.description The prepared table has #dataset.size.]
-    list(..dataset.notes)
+    list(..dataset.notes.map(with-code))
     if dataset.credit != "" { par[_Credit._ #dataset.credit] }
   }
 ]

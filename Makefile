@@ -30,6 +30,8 @@ bench: $(READY)
 	$(BIN)/python -m pip install --quiet -c requirements.lock -e ".[bench]"
 	$(BIN)/python benchmarks/solvers.py
 	$(BIN)/python benchmarks/workflow.py
+	$(BIN)/python benchmarks/interfaces.py
+	$(BIN)/python benchmarks/screening_quality.py
 
 $(READY): pyproject.toml requirements.lock
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=...")'

@@ -6,9 +6,10 @@ from numpy.testing import assert_allclose
 from sklearn.svm import LinearSVC
 
 from snakelearn.methods import logistic
+from snakelearn.methods.margin_losses import logistic as logistic_loss
+from snakelearn.methods.margin_losses import squared_hinge
 from snakelearn.methods.paths import GRID_SIZE, Fit
-from snakelearn.methods.proximal_newton import logistic as logistic_loss
-from snakelearn.methods.proximal_newton import margin_path, squared_hinge
+from snakelearn.methods.proximal_newton import MarginSolver
 
 
 def draw(seed, rows, columns, noise):
@@ -28,7 +29,8 @@ def draw(seed, rows, columns, noise):
 def test_each_fit_is_optimal(seed, rows, columns, noise, hinge):
     x, positive = draw(seed, rows, columns, noise)
     lambdas, signs = np.array([30, 0.3, 0.2, 1e-2, 1e-5]), np.where(positive, 1, -1)
-    path = margin_path(x, positive, lambdas, squared_hinge if hinge else logistic_loss)
+    loss = squared_hinge if hinge else logistic_loss
+    path = MarginSolver(x, positive, loss, standardize=False).path(lambdas, 1e-6)
     margins = signs * path.predict(x)
     slopes = 2 * np.maximum(1 - margins, 0) if hinge else (1 - np.tanh(margins / 2)) / 2
     gradient = (signs * slopes) @ x / rows / lambdas[:, None]
@@ -44,7 +46,8 @@ def test_the_squared_hinge_is_liblinears():
     peer = LinearSVC(
         penalty="l1", C=0.1, tol=1e-7, intercept_scaling=1e4, max_iter=10**5, random_state=0
     )
-    fit = margin_path(x, positive, np.array([1 / (200 * 0.1)]), squared_hinge).fit()
+    solver = MarginSolver(x, positive, squared_hinge, standardize=False)
+    fit = solver.path(np.array([1 / (200 * 0.1)]), 1e-6).fit()
     assert_allclose(fit.coefficients, peer.fit(x, positive).coef_[0], atol=1e-4)
 
 

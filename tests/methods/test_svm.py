@@ -9,7 +9,8 @@ from sklearn.svm import SVC
 
 from snakelearn.errors import InputError
 from snakelearn.methods import svm, svm_binary, svm_blocks
-from snakelearn.methods.svm import contests, fit_svm, shared_problems
+from snakelearn.methods.contests import contests, shared_problems
+from snakelearn.methods.svm import fit_svm
 from snakelearn.methods.svm_binary import fit_path
 from snakelearn.methods.svm_blocks import KernelRows
 from snakelearn.methods.svm_interior import solve_linear

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from snakelearn.arrays import Floats
+from snakelearn.methods.blocks import blocks
 
 _BIWEIGHT_REACH = 7**0.5  # the half-width at which the biweight has unit variance
 _MOST_UNMERGED_VALUES = 1000
@@ -43,10 +44,10 @@ def kernel_density(values: Floats, bandwidth: float, kernel: str, points: Floats
     centres, counts = merge_close(np.sort(values) / bandwidth, 1 / 8)
     distinct, position = np.unique(points / bandwidth, return_inverse=True)
     sums = np.empty(len(distinct))
-    for start in range(0, len(distinct), _POINTS_AT_ONCE):
-        block = distinct[start : start + _POINTS_AT_ONCE]
+    for rows in blocks(len(distinct), _POINTS_AT_ONCE):
+        block = distinct[rows]
         near = slice(*np.searchsorted(centres, [block[0] - reach, block[-1] + reach]))
-        sums[start : start + len(block)] = density(block[:, None] - centres[near]) @ counts[near]
+        sums[rows] = density(block[:, None] - centres[near]) @ counts[near]
     return sums[position] / (len(values) * bandwidth)
 
 

@@ -16,6 +16,13 @@ class Axis(NamedTuple):
     extensions: int = 3  # the most values added at each end; 0 for a grid that the user gave
 
 
+def axis_or(given: Sequence[float] | Axis | None, default: Axis) -> Axis:
+    """Plain values are a user's grid, which is sorted and never extended."""
+    if given is None:
+        return default
+    return given if isinstance(given, Axis) else Axis(np.unique(given), extensions=0)
+
+
 @dataclass(frozen=True)
 class Search:
     grids: list[Floats]  # the values of each axis, with those added

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from snakelearn.arrays import Floats
+from snakelearn.methods.blocks import blocks
 
 KERNELS = ("linear", "polynomial", "rbf", "matern", "image")
 
@@ -27,6 +28,16 @@ def squared_distances(x: Floats, y: Floats | None = None, dtype: DTypeLike = np.
     return _of_distances(lambda squared: squared, x, y, dtype)
 
 
+def rough_squared_distances(x: Floats, y: Floats | None = None) -> Floats:
+    """‖xᵢ − yⱼ‖² in the rows' own precision: twice as fast in single, but only for rows near the
+    origin, since each is off by about ‖x‖² times that precision and may be negative."""
+    others = x if y is None else y
+    squared: Floats = (-2 * x) @ others.T
+    squared += np.einsum("ij,ij->i", x, x)[:, None]
+    squared += np.einsum("ij,ij->i", others, others)
+    return squared
+
+
 def _of_distances(
     function: Callable[[Floats], Floats], x: Floats, y: Floats | None, dtype: DTypeLike = np.float64
 ) -> Floats:
@@ -36,8 +47,7 @@ def _of_distances(
     right = _with_norms(columns - centre)
     values = np.empty((len(x), len(columns)), dtype)
     space = np.empty(min(len(x), _BLOCK_ROWS) * len(columns))
-    for start in range(0, len(x), _BLOCK_ROWS):
-        rows = slice(start, start + _BLOCK_ROWS)
+    for rows in blocks(len(x), _BLOCK_ROWS):
         left = _with_norms(x[rows] - centre)
         left[:, :-2] *= -2
         left[:, -2:] = left[:, :-3:-1].copy()
@@ -49,7 +59,7 @@ def _of_distances(
             block[:, rows] = below + below.T
         values[rows, : len(others)] = function(block)
         if y is None:
-            values[:start, rows] = values[rows, :start].T
+            values[: rows.start, rows] = values[rows, : rows.start].T
     return values
 
 
@@ -68,9 +78,8 @@ def gaussian(squared: Floats, gamma: float, out: Floats | None = None) -> Floats
     lowest = 0.466 * math.log(np.finfo(out.dtype).tiny)
     step = max(_CACHED_VALUES * len(squared) // max(squared.size, 1), 1)
     with np.errstate(over="ignore"):
-        for start in range(0, len(squared), step):
-            part = out[start : start + step]
-            np.multiply(squared[start : start + step], -float(gamma), out=part)
+        for rows in blocks(len(squared), step):
+            part = np.multiply(squared[rows], -float(gamma), out=out[rows])
             np.exp(np.clip(part, lowest, 0, out=part), out=part)
     return out
 

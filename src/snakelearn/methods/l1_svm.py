@@ -12,10 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from snakelearn.arrays import Bools, Floats, Ints
-from snakelearn.methods.proximal_newton import MarginSolver, squared_hinge
+from snakelearn.methods.contests import CERTAIN, contests, shared_problems
+from snakelearn.methods.margin_losses import squared_hinge
+from snakelearn.methods.proximal_newton import MarginSolver
 from snakelearn.methods.smote import oversample
-from snakelearn.methods.svm import contests, shared_problems
-from snakelearn.methods.svm_binary import CERTAIN
 
 TOLERANCE = 1e-6  # of the optimality conditions, relative to the penalty
 

@@ -5,13 +5,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from snakelearn.arrays import Floats, Ints
-from snakelearn.methods.grids import Axis, search_grid
+from snakelearn.methods.cost_search import Tuning, search_costs
+from snakelearn.methods.grids import Axis, axis_or
 from snakelearn.methods.l1_svm import Planes, fit_l1_svms
-from snakelearn.methods.svm_tuning import Tuning
-from snakelearn.methods.uncertainty import mean_and_se
 
 _FOLD_TOLERANCE = 1e-3  # a count of errors needs fewer digits than a coefficient
 
@@ -23,9 +21,8 @@ class TunedPlanes(NamedTuple):
 
 def cost_axis(rows: int, given: Sequence[float] | None = None) -> Axis:
     """By default half decades for standardised features, from a C that selects few of them."""
-    if given is not None:
-        return Axis(np.unique(given), extensions=0)
-    return Axis(10.0 ** (math.ceil(-math.log10(rows)) + np.arange(11) / 2), extensions=2)
+    default = 10.0 ** (math.ceil(-math.log10(rows)) + np.arange(11) / 2)
+    return axis_or(given, Axis(default, extensions=2))
 
 
 def tune_l1_svms(
@@ -46,7 +43,7 @@ def tune_l1_svms(
     """
     x_when_held = x if x_when_held is None else x_when_held
 
-    def out_of_fold(values: Floats) -> Ints:
+    def out_of_fold(values: Floats, _gammas: Floats | None) -> Ints:
         predicted = np.empty((len(values), *labels.T.shape), np.int16)
         for fold in np.unique(folds):
             held = folds == fold
@@ -54,21 +51,16 @@ def tune_l1_svms(
             paths = fit_l1_svms(*training, smote_seed=smote_seed, tolerance=_FOLD_TOLERANCE)
             for label, path in enumerate(paths):
                 predicted[:, label, held] = path.scores(x_when_held[held]).argmax(axis=-1)
-        return predicted
+        return predicted[:, None]
 
-    search = search_grid(out_of_fold, [costs], lambda guesses: (guesses != labels.T).sum(axis=-1))
-    values, steps = search.grids[0], [step for (step,) in search.best]
+    tunings = search_costs(out_of_fold, costs, None, labels, np.ones(len(x), dtype=bool), units)
+    values = tunings[0].grid["C"].to_numpy(copy=True)
+    steps = [values.tolist().index(tuning.cost) for tuning in tunings]
     paths = fit_l1_svms(x, labels, classes, values[: max(steps) + 1], smote_seed=smote_seed)
-    fits = []
-    for y, guesses, step, path in zip(
-        labels.T, search.outcomes.swapaxes(0, 1), steps, paths, strict=True
-    ):
-        errors, se = np.transpose([mean_and_se(wrong, units) for wrong in guesses != y])
-        grid = pd.DataFrame({"C": values, "gamma": np.nan, "error": errors, "error_se": se})
-        cost = float(values[step])
-        tuning = Tuning(cost, None, grid, guesses[step], search.extended, search.at_edge)
-        fits.append(TunedPlanes(tuning, path.at(step)))
-    return fits
+    return [
+        TunedPlanes(tuning, path.at(step))
+        for tuning, path, step in zip(tunings, paths, steps, strict=True)
+    ]
 
 
 def tune_chain(

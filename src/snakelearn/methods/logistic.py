@@ -8,8 +8,10 @@ import numpy as np
 
 from snakelearn.arrays import Bools, Floats, Ints
 from snakelearn.methods import paths
+from snakelearn.methods.margin_losses import logistic
 from snakelearn.methods.paths import Fit, Path, TunedPath
-from snakelearn.methods.proximal_newton import MarginSolver, kkt_residual, logistic
+from snakelearn.methods.proximal_newton import MarginSolver, kkt_residual
+from snakelearn.methods.scaling import LEAST_SPREAD
 
 # Each optimality condition holds to within this share of λ: in a fit that is reported, and in
 # those that only lead to it or choose its λ.
@@ -31,8 +33,7 @@ def logistic_path(
     """The fits at descending `lambdas`, or along glmnet's grid until it stops."""
     solver = MarginSolver(x, positive, logistic, standardize)
     if lambdas is not None:
-        lambdas = np.asarray(lambdas, dtype=float)
-        return solver.as_path(lambdas, list(solver.follow(lambdas, tolerance)))
+        return solver.path(lambdas, tolerance)
     grid = (solver.largest_penalty or 1.0) * paths.relative_grid(len(x), x.shape[1], steps)
     null_loss, explained, betas = solver.mean_loss, 0.0, []
     for beta in solver.follow(grid, tolerance):
@@ -49,8 +50,7 @@ def logistic_fit(x: Floats, positive: Bools, penalty: float, *, standardize: boo
     solver = MarginSolver(x, positive, logistic, standardize)
     approach = solver.largest_penalty * 0.25 ** np.arange(1, 12)
     list(solver.follow(approach[approach > penalty], ON_THE_WAY))
-    lambdas = np.array([penalty], dtype=float)
-    return solver.as_path(lambdas, list(solver.follow(lambdas, EXACT))).fit()
+    return solver.path(np.array([penalty]), EXACT).fit()
 
 
 def cross_validate_logistic(
@@ -112,7 +112,7 @@ def objective_and_residual(
 ) -> tuple[float, float]:
     """The objective at any solver's fit, and the largest breach of its optimality conditions."""
     signs, deviations = np.where(positive, 1.0, -1.0), x.std(axis=0)
-    varies = deviations > 1e-13 * np.abs(x.mean(axis=0))
+    varies = deviations > LEAST_SPREAD * np.abs(x.mean(axis=0))
     scale = np.where(varies & standardize, deviations, 1)
     terms = logistic(signs * fit.predict(x))
     errors = signs * terms.pull / len(x)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from snakelearn.arrays import Floats
+from snakelearn.methods.blocks import blocks
 from snakelearn.methods.kernels import gamma_of, gaussian, squared_distances
 
 _BLOCK_ROWS = 512
@@ -11,8 +12,8 @@ _BLOCK_ROWS = 512
 def embedding_at(points: Floats, sample: Floats, bandwidths: Floats) -> Floats:
     """μ at `points`, one row for each bandwidth. An empty sample gives zero."""
     total = np.zeros((len(bandwidths), len(points)))
-    for start in range(0, len(sample), _BLOCK_ROWS):
-        squared = squared_distances(sample[start : start + _BLOCK_ROWS], points)
+    for rows in blocks(len(sample), _BLOCK_ROWS):
+        squared = squared_distances(sample[rows], points)
         for row, bandwidth in zip(total, bandwidths, strict=True):
             row += gaussian(squared, gamma_of(bandwidth)).sum(axis=0)
     return total / max(len(sample), 1)
@@ -21,10 +22,10 @@ def embedding_at(points: Floats, sample: Floats, bandwidths: Floats) -> Floats:
 def embedding_on_grid(x1: Floats, x2: Floats, sample: Floats, bandwidth: float) -> Floats:
     """μ on a plane, indexed [x2, x1]. The kernel is a product over the two axes."""
     total = np.zeros((len(x2), len(x1)))
-    for start in range(0, len(sample), _BLOCK_ROWS):
+    for rows in blocks(len(sample), _BLOCK_ROWS):
         across, up = (
             gaussian(np.subtract.outer(values, axis) ** 2, gamma_of(bandwidth))
-            for values, axis in zip(sample[start : start + _BLOCK_ROWS].T, (x1, x2), strict=True)
+            for values, axis in zip(sample[rows].T, (x1, x2), strict=True)
         )
         total += up.T @ across
     return total / len(sample)

@@ -6,15 +6,16 @@ liblinear's C is 1/(nλ).
 """
 
 import math
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator
 
 import numpy as np
 
 from snakelearn.arrays import Bools, Floats, Ints
 from snakelearn.compiling import compiled
 from snakelearn.methods.coordinate_descent import descend_with, workspace
+from snakelearn.methods.margin_losses import Loss
 from snakelearn.methods.paths import Path
+from snakelearn.methods.scaling import LEAST_SPREAD
 
 MAX_STEPS = 200
 _SUFFICIENT_DECREASE = 1e-3
@@ -29,57 +30,6 @@ _NEARLY = 0.9
 _FLAT = 1e-3
 
 
-class Terms(NamedTuple):
-    """A loss at some margins: its mean, and for each row minus its slope and its curvature."""
-
-    mean: float
-    pull: Floats
-    curvature: Floats
-
-
-Loss = Callable[[Floats], Terms]
-
-
-def logistic(margins: Floats) -> Terms:
-    """log(1 + exp(−m))."""
-    pull, curvature = np.empty((2, len(margins)))
-    return Terms(_logistic(margins, pull, curvature), pull, curvature)
-
-
-@compiled
-def _logistic(margins: Floats, pull: Floats, curvature: Floats) -> float:
-    # Logarithms are slow, so one is taken of many factors, each between 1 and 2.
-    total, product = 0.0, 1.0
-    for i in range(len(margins)):
-        odds = math.exp(-abs(margins[i]))
-        likelier = 1 / (1 + odds)
-        pull[i] = odds * likelier if margins[i] > 0 else likelier
-        curvature[i] = odds * likelier * likelier
-        total += max(-margins[i], 0.0)
-        product *= 1 + odds
-        if product > 1e100:
-            total, product = total + math.log(product), 1.0
-    return (total + math.log(product)) / len(margins)
-
-
-def squared_hinge(margins: Floats) -> Terms:
-    """max(1 − m, 0)²."""
-    slack = np.maximum(1 - margins, 0)
-    return Terms(float(slack @ slack) / len(margins), 2 * slack, 2.0 * (slack > 0))
-
-
-def margin_path(
-    x: Floats, positive: Bools, lambdas: Floats, loss: Loss, tolerance: float = 1e-6
-) -> Path:
-    """The fit at each of the descending `lambdas`, with wⱼ = 1 on `x` as it is given.
-
-    Each optimality condition holds to within `tolerance`·λ.
-    """
-    solver = MarginSolver(x, positive, loss, standardize=False)
-    lambdas = np.asarray(lambdas, dtype=float)
-    return solver.as_path(lambdas, list(solver.follow(lambdas, tolerance)))
-
-
 class MarginSolver:
     """Walks down a path from the intercept-only fit. With `standardize`, wⱼ is column j's sd."""
 
@@ -91,7 +41,7 @@ class MarginSolver:
         centred = self._columns[1:]
         centred -= self._mean[:, None]
         scale = np.sqrt(np.einsum("ij,ij->i", centred, centred) / len(x))
-        varies = scale > 1e-13 * np.abs(self._mean)
+        varies = scale > LEAST_SPREAD * np.abs(self._mean)
         self._inverse_scale = 1 / np.where(varies, scale, np.inf)
         centred *= self._inverse_scale[:, None]
         self._columns *= np.where(positive, 1.0, -1.0)
@@ -123,6 +73,11 @@ class MarginSolver:
             self._minimise(l1, max(tolerance * penalty * lightest, _ROUNDING))
             before, penalties = last, [penalties[-1], min(penalty, self.largest_penalty)]
             yield self._beta
+
+    def path(self, lambdas: Floats, tolerance: float) -> Path:
+        """The fits at descending `lambdas`, each optimal to within `tolerance`·λ."""
+        lambdas = np.asarray(lambdas, dtype=float)
+        return self.as_path(lambdas, list(self.follow(lambdas, tolerance)))
 
     def as_path(self, lambdas: Floats, betas: list[Floats]) -> Path:
         rows = np.array(betas)
@@ -167,10 +122,8 @@ class MarginSolver:
                 break
             if self._hessian is None or residual > _GOOD_PROGRESS * last_residual:
                 self._hessian = _hessian(block, terms.curvature, residual)
-                self._workspace, self._stiffest = (
-                    workspace(self._hessian),
-                    self._hessian.diagonal().max(),
-                )
+                self._workspace = workspace(self._hessian)
+                self._stiffest = self._hessian.diagonal().max()
             last_residual = residual
             target = beta.copy()
             accuracy = (0.02 * residual) ** 2 / self._stiffest

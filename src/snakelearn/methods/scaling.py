@@ -6,6 +6,9 @@ import numpy as np
 
 from snakelearn.arrays import Bools, Floats
 
+# A column whose standard deviation is at most this share of its mean is constant but for rounding.
+LEAST_SPREAD = 1e-13
+
 
 @dataclass(frozen=True)
 class Scaler:
@@ -29,7 +32,7 @@ def fit_scaler(x: Floats, standardize: bool = True, indicators: Bools | None = N
     if not standardize:
         return Scaler(mean, np.zeros_like(mean), np.ones_like(mean))
     deviation = np.where(missing, mean, x).std(axis=0)
-    rescaled = deviation > 1e-13 * np.abs(mean)
+    rescaled = deviation > LEAST_SPREAD * np.abs(mean)
     if indicators is not None:
         rescaled &= ~indicators
     return Scaler(mean, mean, np.where(rescaled, deviation, 1.0))

@@ -5,68 +5,20 @@ one against one and vote, as in libsvm, or with `against_all` each meets all the
 largest decision value wins. A class without training rows is never predicted.
 """
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from snakelearn.arrays import Floats, Ints
+from snakelearn.methods.blocks import blocks
+from snakelearn.methods.contests import Contest, contests, shared_problems
 from snakelearn.methods.kernels import gaussian, squared_distances
 from snakelearn.methods.smo import TOLERANCE
 from snakelearn.methods.svm_binary import fit_path
 from snakelearn.methods.svm_blocks import MOST_STORED_ROWS, KernelRows, kernel_sums
 
 _MOST_VALUES = 2**23  # in one dense array of coefficients or decision values
-
-
-class Contest(NamedTuple):
-    """A two-class problem. A positive decision value speaks for `second`."""
-
-    first: int | None  # None stands for all the other classes
-    second: int
-
-    def signs(self, y: Ints) -> Floats:
-        """+1 or −1 for each row, and 0 for one that takes no part."""
-        against = y != self.second if self.first is None else y == self.first
-        return (y == self.second) - against.astype(float)
-
-    def award(self, decisions: Floats, scores: Floats) -> None:
-        """Add the outcome to `scores`, whose first axis is the class."""
-        if self.first is None:
-            scores[self.second] = decisions
-        else:
-            scores[self.second] += decisions >= 0
-            scores[self.first] += decisions < 0
-
-
-def contests(classes: int, against_all: bool) -> list[Contest]:
-    if against_all:
-        return [Contest(None, second) for second in range(classes)]
-    return [Contest(*pair) for pair in combinations(range(classes), 2)]
-
-
-def shared_problems(
-    labels: Ints, contests_of_label: Sequence[list[Contest]]
-) -> Iterator[tuple[Ints, Floats, list[tuple[int, int, float]]]]:
-    """Each distinct problem's rows and signs, and its uses: (label, contest's position, ±1).
-
-    A genus with one species is the same problem as that species, and of two classes, each
-    against the rest is the other's mirror image.
-    """
-    uses: dict[bytes, list[tuple[int, int, float]]] = {}
-    for label, label_contests in enumerate(contests_of_label):
-        for position, contest in enumerate(label_contests):
-            signs = contest.signs(labels[:, label])
-            flip = float(signs[np.argmax(signs != 0)]) or 1.0
-            key = np.packbits([signs == flip, signs == -flip]).tobytes()
-            uses.setdefault(key, []).append((label, position, flip))
-    for shared in uses.values():
-        label, position, flip = shared[0]
-        signs = flip * contests_of_label[label][position].signs(labels[:, label])
-        rows = np.flatnonzero(signs)
-        yield rows, signs[rows], shared
 
 
 class Space:
@@ -126,9 +78,7 @@ class Svm:
     def scores(self, x: Floats) -> Floats:
         """Rows by classes: votes, or against all the decision values."""
         scores = np.zeros((self.classes, len(x)))
-        step = _MOST_VALUES // max(len(self.contests), 1)
-        for start in range(0, len(x), step):
-            rows = slice(start, start + step)
+        for rows in blocks(len(x), _MOST_VALUES // max(len(self.contests), 1)):
             for contest, decisions in zip(self.contests, self.decisions(x[rows]).T, strict=True):
                 contest.award(decisions, scores[:, rows])
         return scores.T
@@ -165,14 +115,10 @@ def fit_svm(
         path = fit_path(kernel.take(rows), signs * weights[rows], costs, tolerance)
         used = np.flatnonzero(path.coefficients[0])
         for _, position, flip in uses:
-            members[position], coefficients[position] = (
-                rows[used],
-                flip * path.coefficients[0, used],
-            )
-            slopes[position], intercepts[position] = (
-                flip * path.slopes[0],
-                flip * path.intercepts[0],
-            )
+            members[position] = rows[used]
+            coefficients[position] = flip * path.coefficients[0, used]
+            slopes[position] = flip * path.slopes[0]
+            intercepts[position] = flip * path.intercepts[0]
 
     support, columns = np.unique(_in_order(members), return_inverse=True)
     if gamma is None:

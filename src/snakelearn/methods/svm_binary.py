@@ -6,12 +6,10 @@ import numpy as np
 
 from snakelearn.arrays import Floats, Ints
 from snakelearn.errors import InputError
+from snakelearn.methods.contests import CERTAIN
 from snakelearn.methods.smo import TOLERANCE, survey
 from snakelearn.methods.svm_blocks import KernelRows, kernel_sums
 from snakelearn.methods.svm_interior import interior_nanoseconds, solve_linear
-
-# The decision value for a side whose opponent has no training row. It beats every fitted value.
-CERTAIN = 1e9
 
 _PATIENCE = 3e10  # nanoseconds of work, about, before a small Gaussian fit is given up
 

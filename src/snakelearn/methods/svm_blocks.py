@@ -1,6 +1,5 @@
 """SMO without the whole kernel matrix, for when it would not fit or would mostly go unused."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -8,7 +7,8 @@ from typing import Self
 import numpy as np
 
 from snakelearn.arrays import Floats, Ints
-from snakelearn.methods.kernels import Kernel, gaussian, squared_distances
+from snakelearn.methods.blocks import blocks
+from snakelearn.methods.kernels import Kernel, gaussian, rough_squared_distances, squared_distances
 from snakelearn.methods.smo import optimise, survey
 
 # Distances, kernel and one pair of classes' part of it then take at most 600 MB.
@@ -21,18 +21,13 @@ _TILE = 1024
 def kernel_values(x: Floats, y: Floats | None, gamma: float | None) -> Floats:
     """Stored in single precision, as in libsvm. No `gamma` means the linear kernel.
 
-    Rows in single precision must be near the origin. They are twice as fast, and a value is then
-    off by about γ·‖x‖² times that precision.
+    Rows in single precision must be near the origin. A value is then off by about γ·‖x‖² times
+    that precision.
     """
-    others = x if y is None else y
     if gamma is None:
         return Kernel("linear")(x.astype(np.float32), None if y is None else y.astype(np.float32))
-    if x.dtype == np.float32:
-        squared: Floats = (-2 * x) @ others.T
-        squared += np.einsum("ij,ij->i", x, x)[:, None]
-        squared += np.einsum("ij,ij->i", others, others)
-    else:
-        squared = squared_distances(x, y, np.float32)
+    single = x.dtype == np.float32
+    squared = rough_squared_distances(x, y) if single else squared_distances(x, y, np.float32)
     return gaussian(squared, gamma, out=squared)
 
 
@@ -42,15 +37,11 @@ def kernel_sums(coefficients: Floats, support: Floats, x: Floats, gamma: float |
         return coefficients @ support @ x.T
     coefficients = coefficients.astype(x.dtype)
     sums = np.zeros((*coefficients.shape[:-1], len(x)))
-    for columns in _tiles(len(x), _TILE if len(support) > 128 else 4 * _TILE):
-        for rows in _tiles(len(support), _TILE):
+    for columns in blocks(len(x), _TILE if len(support) > 128 else 4 * _TILE):
+        for rows in blocks(len(support), _TILE):
             values = kernel_values(support[rows], x[columns], gamma)
             sums[..., columns] += coefficients[..., rows] @ values
     return sums
-
-
-def _tiles(length: int, step: int) -> Iterator[slice]:
-    return (slice(start, start + step) for start in range(0, length, step))
 
 
 @dataclass
@@ -68,7 +59,7 @@ class KernelRows:
         if self.matrix is None:
             return type(self)(self.x[rows], self.gamma)
         part = np.empty((len(rows), len(rows)), np.float32)
-        for tile in _tiles(len(rows), 64):  # several times faster than `np.ix_`
+        for tile in blocks(len(rows), 64):  # several times faster than `np.ix_`
             self.matrix[rows[tile]].take(rows, axis=1, out=part[tile], mode="clip")
         return type(self)(self.x[rows], self.gamma, part)
 

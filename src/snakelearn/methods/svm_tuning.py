@@ -4,16 +4,15 @@ All folds, classes and labels share that matrix. A row whose fold is negative is
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from snakelearn.arrays import Floats, Ints
-from snakelearn.methods.grids import Axis, search_grid
-from snakelearn.methods.svm import Space, contests, shared_problems, total_variance
+from snakelearn.methods.contests import contests, shared_problems
+from snakelearn.methods.cost_search import Tuning, search_costs
+from snakelearn.methods.grids import Axis, axis_or
+from snakelearn.methods.svm import Space, total_variance
 from snakelearn.methods.svm_binary import decide, fit_path
-from snakelearn.methods.uncertainty import mean_and_se
 
 
 class CrossValidation:
@@ -58,18 +57,6 @@ class CrossValidation:
         return np.moveaxis(np.array(by_gamma), 2, 0)
 
 
-@dataclass(frozen=True)
-class Tuning:
-    """The choice for one label. For the linear kernel, `gamma` is None."""
-
-    cost: float
-    gamma: float | None
-    grid: pd.DataFrame  # C, gamma (NaN if linear), error and error_se at each point
-    predictions: Ints  # out of fold, at the choice
-    extended: bool  # the default grid was widened
-    at_edge: bool  # and the best value still lies at its edge
-
-
 def default_costs(x: Floats, kernel: str) -> Floats:
     """Half decades. The linear kernel grows with the square of the data's scale, so C shrinks."""
     if kernel == "linear":
@@ -97,40 +84,11 @@ def tune_svms(
 
     Default grids, and those given as an `Axis`, are extended where an edge wins.
     """
-    validation = CrossValidation(x, labels, folds, against_all)
-    truth = labels.reshape(len(x), -1).T
-    units = np.arange(len(x)) if units is None else units
-    linear, held = kernel == "linear", folds >= 0
-    axes = [
-        _axis(costs, default_costs(x, kernel)),
-        Axis(np.array([np.nan]), 0) if linear else _axis(gammas, default_gammas(x)),
-    ]
-    search = search_grid(
-        lambda cost, gamma: validation.predictions(cost, None if linear else gamma),
-        axes,
-        lambda predicted: ((predicted != truth) & held).sum(axis=-1),
+    return search_costs(
+        CrossValidation(x, labels, folds, against_all).predictions,
+        axis_or(costs, Axis(default_costs(x, kernel))),
+        None if kernel == "linear" else axis_or(gammas, Axis(default_gammas(x))),
+        labels.reshape(len(x), -1),
+        folds >= 0,
+        np.arange(len(x)) if units is None else units,
     )
-    points = pd.MultiIndex.from_product(search.grids, names=["C", "gamma"]).to_frame(index=False)
-    tunings = []
-    for label, best in enumerate(search.best):
-        predicted = search.outcomes[:, :, label]
-        wrong = (predicted != truth[label]).reshape(len(points), -1)
-        error, se = np.transpose([mean_and_se(row[held], units[held]) for row in wrong])
-        cost, gamma = (float(grid[at]) for grid, at in zip(search.grids, best, strict=True))
-        tunings.append(
-            Tuning(
-                cost,
-                None if linear else gamma,
-                points.assign(error=error, error_se=se),
-                predicted[best].astype(np.int64),
-                search.extended,
-                search.at_edge,
-            )
-        )
-    return tunings
-
-
-def _axis(given: Sequence[float] | Axis | None, default: Floats) -> Axis:
-    if given is None:
-        return Axis(default)
-    return given if isinstance(given, Axis) else Axis(np.unique(given), extensions=0)

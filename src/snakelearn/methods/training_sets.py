@@ -7,7 +7,9 @@ import numpy as np
 
 from snakelearn.arrays import Bools, Floats, Ints
 from snakelearn.compiling import compiled
+from snakelearn.methods.blocks import blocks
 from snakelearn.methods.gaussian_path import GramProblem
+from snakelearn.methods.scaling import LEAST_SPREAD
 from snakelearn.methods.wide_path import WideProblem
 
 # Rows are centred in pieces of about this many values, which stay in the processor's cache.
@@ -82,9 +84,8 @@ def _gram_sets(x: Floats, y: Floats, folds: list[Ints], standardize: bool) -> Tr
 
 def _add_products(total: Floats, x: Floats, y: Floats, rows: Ints, centre: Floats) -> None:
     """Add ZᵀZ over these rows, for Z = [x − centre, y − centre, 1]."""
-    length = max(_PIECE // len(total), 500)
-    for start in range(0, len(rows), length):
-        z = _centred(x, y, rows[start : start + length], centre)
+    for piece in blocks(len(rows), max(_PIECE // len(total), 500)):
+        z = _centred(x, y, rows[piece], centre)
         total += z.T.dot(z)
 
 
@@ -126,7 +127,7 @@ def _standardize(
 
 
 def _inverse_scales(means: Floats, variances: Floats) -> Floats:
-    return 1 / np.sqrt(np.where(variances > (1e-13 * means) ** 2, variances, np.inf))
+    return 1 / np.sqrt(np.where(variances > (LEAST_SPREAD * means) ** 2, variances, np.inf))
 
 
 def _wide_sets(x: Floats, y: Floats, kept: Bools, standardize: bool) -> TrainingSets:
@@ -138,9 +139,7 @@ def _wide_sets(x: Floats, y: Floats, kept: Bools, standardize: bool) -> Training
     ys *= _inverse_scales(y_means, y_variances)[:, None]
 
     means, variances, linears = np.zeros((3, len(kept), x.shape[1]))
-    width = max(_PIECE // len(x), 16)
-    for start in range(0, x.shape[1], width):
-        columns = slice(start, start + width)
+    for columns in blocks(x.shape[1], max(_PIECE // len(x), 16)):
         piece = x[:, columns] - x[0, columns]
         shift, linears[:, columns] = np.split(np.concatenate([shares, shares * ys]) @ piece, 2)
         means[:, columns] = shift + x[0, columns]

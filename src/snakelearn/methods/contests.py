@@ -1,0 +1,60 @@
+"""The two-class problems that stand for one with many classes, whatever solves them."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from snakelearn.arrays import Floats, Ints
+
+# The decision value for a side whose opponent has no training row. It beats every fitted value.
+CERTAIN = 1e9
+
+
+class Contest(NamedTuple):
+    """A two-class problem. A positive decision value speaks for `second`."""
+
+    first: int | None  # None stands for all the other classes
+    second: int
+
+    def signs(self, y: Ints) -> Floats:
+        """+1 or −1 for each row, and 0 for one that takes no part."""
+        against = y != self.second if self.first is None else y == self.first
+        return (y == self.second) - against.astype(float)
+
+    def award(self, decisions: Floats, scores: Floats) -> None:
+        """Add the outcome to `scores`, whose first axis is the class."""
+        if self.first is None:
+            scores[self.second] = decisions
+        else:
+            scores[self.second] += decisions >= 0
+            scores[self.first] += decisions < 0
+
+
+def contests(classes: int, against_all: bool) -> list[Contest]:
+    if against_all:
+        return [Contest(None, second) for second in range(classes)]
+    return [Contest(*pair) for pair in combinations(range(classes), 2)]
+
+
+def shared_problems(
+    labels: Ints, contests_of_label: Sequence[list[Contest]]
+) -> Iterator[tuple[Ints, Floats, list[tuple[int, int, float]]]]:
+    """Each distinct problem's rows and signs, and its uses: (label, contest's position, ±1).
+
+    A genus with one species is the same problem as that species, and of two classes, each
+    against the rest is the other's mirror image.
+    """
+    uses: dict[bytes, list[tuple[int, int, float]]] = {}
+    for label, label_contests in enumerate(contests_of_label):
+        for position, contest in enumerate(label_contests):
+            signs = contest.signs(labels[:, label])
+            flip = float(signs[np.argmax(signs != 0)]) or 1.0
+            key = np.packbits([signs == flip, signs == -flip]).tobytes()
+            uses.setdefault(key, []).append((label, position, flip))
+    for shared in uses.values():
+        label, position, flip = shared[0]
+        signs = flip * contests_of_label[label][position].signs(labels[:, label])
+        rows = np.flatnonzero(signs)
+        yield rows, signs[rows], shared

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from helpers import present
+from r_simulations import R_PENALIZED, R_SCREENING, assert_agrees
 
 from snakelearn.analyses.direct import run_study
 from snakelearn.analyses.simulation import compute
 from snakelearn.analyses.simulation.options import Options
-from snakelearn.analyses.simulation.records import MEASURES
 from snakelearn.analyses.simulation.section import describe
 from snakelearn.analyses.study import Part, Study
 from snakelearn.errors import InputError
@@ -17,25 +17,6 @@ from snakelearn.methods.regressions import Regression
 
 SMALL = {"covariance": "ar1", "n": 40, "p": 12, "rho": 0.5}
 AR1 = {"covariance": "ar1", "p": 50, "rho": 0.6}
-
-# Means and standard errors of l1, l2, selected and false_negatives, from R's cv.glmnet over
-# 1,000 repetitions and from its package SIS over 100.
-R_PENALIZED = {
-    "min": {
-        "lasso": [(1.484, 0.014), (0.470, 0.004), (19.38, 0.16), (0, 0)],
-        "adaptive_lasso": [(0.994, 0.019), (0.336, 0.004), (11.83, 0.19), (0, 0)],
-        "elastic_net": [(1.937, 0.016), (0.544, 0.004), (25.17, 0.16), (0, 0)],
-    },
-    "1se": {
-        "lasso": [(1.573, 0.010), (0.716, 0.005), (10.18, 0.09), (0, 0)],
-        "adaptive_lasso": [(0.997, 0.010), (0.474, 0.005), (6.17, 0.03), (0, 0)],
-        "elastic_net": [(1.888, 0.011), (0.795, 0.005), (14.59, 0.11), (0, 0)],
-    },
-}
-R_SCREENING = {
-    "sis": [(9.58, 0.04), (4.865, 0.011), (7.0, 0.5), (3.39, 0.19)],
-    "isis": [(11.59, 0.20), (4.839, 0.011), (18.5, 0.5), (1.10, 0.03)],
-}
 
 
 def simulate(**options):
@@ -54,24 +35,16 @@ def prose(section):
     return " ".join(block for block in section.blocks if isinstance(block, str))
 
 
-def assert_agrees(results, reference):
-    summary = results.tables["summary"].set_index("method")
-    for method, expected in reference.items():
-        for measure, (mean, se) in zip(MEASURES, expected, strict=False):
-            ours, our_se = summary.loc[method, [measure, f"{measure}_se"]]
-            assert abs(ours - mean) <= 3 * np.hypot(se, our_se), (method, measure)
-
-
 @pytest.mark.parametrize("rule", ["min", "1se"])
 def test_penalized_methods_agree_with_r(rule):
     results = simulate(design=AR1, methods=list(R_PENALIZED[rule]), reps=150, lambda_rule=rule)
-    assert_agrees(results, R_PENALIZED[rule])
+    assert_agrees(results.tables["summary"], R_PENALIZED[rule])
     assert describe(results).finding.startswith("The adaptive lasso has the least error")
 
 
 def test_screening_agrees_with_r_and_stepwise_finds_what_it_misses():
     results = simulate(design={}, methods=["sis", "isis", "holp_stepwise", "oracle"], reps=100)
-    assert_agrees(results, R_SCREENING | {"oracle": [(0.880, 0.019), (0.439, 0.010)]})
+    assert_agrees(results.tables["summary"], R_SCREENING)
     stepwise = results.tables["summary"].iloc[2]
     assert stepwise["l2"] < 0.62 + 2 * stepwise["l2_se"] < 0.8
     section = present("simulation", results)

@@ -23,7 +23,22 @@ def test_the_interval_of_independent_rows_is_wilsons(n, share):
 def test_copies_of_rows_add_no_certainty(seed):
     values = np.random.default_rng(seed).normal(size=20)
     copied = mean_and_se(np.repeat(values, 5), np.repeat(np.arange(20), 5))
-    assert copied == pytest.approx((values.mean(), stats.sem(values)))
+    student = stats.t.ppf(0.975, 19) / stats.norm.ppf(0.975)
+    assert copied == pytest.approx((values.mean(), stats.sem(values) * student))
+
+
+@pytest.mark.parametrize("groups", [6, 18])
+def test_few_uneven_groups_keep_the_level(groups):
+    rng, covered, false_wins = np.random.default_rng(0), [], []
+    for _ in range(400):
+        units = np.repeat(np.arange(groups), np.ceil(rng.lognormal(3, 1, groups)).astype(int))
+        hits = rng.random(len(units)) < rng.beta(4, 1, groups)[units]
+        low, high = proportion_interval(hits, units)
+        covered.append(low < 0.8 < high)
+        lead = rng.normal(size=groups)[units] + rng.normal(size=len(units))
+        false_wins.append(not wording.is_tie(*mean_and_se(lead, units)))
+    assert np.mean(covered) > 0.92
+    assert np.mean(false_wins) < 0.07
 
 
 @given(seeds)

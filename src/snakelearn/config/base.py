@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar, NamedTuple, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
@@ -31,6 +31,13 @@ Classes = Annotated[
 ]
 Folds = Annotated[int, Field(ge=2, le=100, description="Number of cross-validation folds.")]
 TestSize = Annotated[float, Field(gt=0, lt=1, description="Share of the rows held out to test.")]
+LambdaRule = Annotated[
+    Literal["min", "1se"],
+    Field(
+        description="The penalty that cross-validation picks: that of least error, or the largest "
+        "within one standard error of it."
+    ),
+]
 Standardize = Annotated[
     bool | None,
     Field(description="Scale features to unit variance. By default, unless they share one unit."),

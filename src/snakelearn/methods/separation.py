@@ -7,7 +7,10 @@ from snakelearn.methods.uncertainty import mean_and_se
 
 
 def between_share(scores: Floats, y: Ints, units: Ints) -> tuple[float, float]:
-    """The share of the variance that lies between class means, and its standard error."""
+    """The share of the variance that lies between class means, and its standard error.
+
+    It is adjusted as R² is, so that pure noise gives about 0 however many classes there are.
+    """
     total = ((scores - scores.mean(axis=0)) ** 2).sum(axis=1)
     if not total.any():
         return 0.0, 0.0
@@ -16,7 +19,9 @@ def between_share(scores: Floats, y: Ints, units: Ints) -> tuple[float, float]:
         members = scores[y == label]
         within[y == label] = ((members - members.mean(axis=0)) ** 2).sum(axis=1)
     ratio = within.sum() / total.sum()
-    return 1 - ratio, mean_and_se((within - ratio * total) / total.mean(), units)[1]
+    se = mean_and_se((within - ratio * total) / total.mean(), units)[1]
+    freedom = (len(y) - 1) / max(len(y) - len(np.unique(y)), 1)
+    return 1 - freedom * ratio, freedom * se
 
 
 def pair_distances(scores: Floats, y: Ints, first: Ints, second: Ints) -> Floats:

@@ -10,25 +10,40 @@ Z_95 = 1.959964
 
 
 def mean_and_se(values: Floats | Bools, units: Ints) -> tuple[float, float]:
-    """The mean over rows and its cluster-robust standard error (NaN for a single unit)."""
+    """The mean over rows, and its standard error by leaving out one unit at a time.
+
+    That is the usual one for independent rows, and NaN for a single unit.
+    """
     mean = float(np.mean(values))
-    totals = _unit_totals(values - mean, units)
-    if len(totals) < 2:
+    unit_of_row = _numbered(units)
+    sizes = np.bincount(unit_of_row)
+    if len(sizes) < 2:
         return mean, math.nan
-    return mean, math.sqrt(totals @ totals * len(totals) / (len(totals) - 1)) / len(values)
+    shifts = np.bincount(unit_of_row, values - mean) / (len(values) - sizes)
+    return mean, math.sqrt(shifts @ shifts * (1 - 1 / len(sizes))) * _widening(sizes)
+
+
+def widening(units: Ints) -> float:
+    """The factor that keeps two standard errors a 95% margin when there are few groups."""
+    return _widening(np.bincount(_numbered(units)))
 
 
 def proportion_interval(hits: Bools, units: Ints) -> tuple[float, float]:
-    """Wilson's 95% interval, at the number of independent rows that the units are worth."""
+    """A 95% interval: Wilson's for independent rows, and Korn and Graubard's for groups."""
     share, se = mean_and_se(hits, units)
-    unit_count = len(np.unique(units))
-    size = float(np.clip(share * (1 - share) / se**2, 1, len(hits))) if se > 1e-12 else unit_count
-    if unit_count == len(hits):
-        size = unit_count
-    centre = share + Z_95**2 / (2 * size)
-    reach = Z_95 * math.sqrt(share * (1 - share) / size + Z_95**2 / (4 * size**2))
-    shrink = 1 + Z_95**2 / size
-    return max((centre - reach) / shrink, 0.0), min((centre + reach) / shrink, 1.0)
+    sizes, n = np.bincount(_numbered(units)), len(hits)
+    if sizes.max() == 1:
+        centre = share + Z_95**2 / (2 * n)
+        reach = Z_95 * math.sqrt(share * (1 - share) / n + Z_95**2 / (4 * n**2))
+        shrink = 1 + Z_95**2 / n
+        return max((centre - reach) / shrink, 0.0), min((centre + reach) / shrink, 1.0)
+    from scipy.special import betaincinv
+
+    # The exact binomial interval, at the number of independent rows that the units are worth.
+    worth = min(share * (1 - share) / se**2, n) if se > 1e-12 else _effective_count(sizes)
+    yes, no = share * worth, (1 - share) * worth
+    low = float(betaincinv(yes, no + 1, 0.025)) if yes else 0.0
+    return low, float(betaincinv(yes + 1, no, 0.975)) if no else 1.0
 
 
 def paired_p_value(first: Bools, second: Bools, units: Ints) -> float:
@@ -36,7 +51,7 @@ def paired_p_value(first: Bools, second: Bools, units: Ints) -> float:
 
     When every row is its own unit, this is McNemar's exact test.
     """
-    leads = np.rint(_unit_totals(first.astype(float) - second, units)).astype(int)
+    leads = np.rint(np.bincount(_numbered(units), first.astype(float) - second)).astype(int)
     # The distribution of the total size of those leads that a coin gives to the first method.
     chance = np.zeros(np.abs(leads).sum() + 1)
     chance[0] = 1.0
@@ -47,5 +62,19 @@ def paired_p_value(first: Bools, second: Bools, units: Ints) -> float:
     return min(2 * float(chance[: smaller_side + 1].sum()), 1.0)
 
 
-def _unit_totals(values: Floats, units: Ints) -> Floats:
-    return np.bincount(np.unique(units, return_inverse=True)[1], weights=values).astype(float)
+def _numbered(units: Ints) -> Ints:
+    return np.unique(units, return_inverse=True)[1]
+
+
+def _effective_count(sizes: Ints) -> float:
+    """The number of equal units that would be worth as much."""
+    return float(sizes.sum() ** 2 / (sizes @ sizes))
+
+
+def _widening(sizes: Ints) -> float:
+    """Student's 97.5% point over the normal one."""
+    if sizes.max() == 1:
+        return 1.0
+    from scipy.special import stdtrit
+
+    return float(stdtrit(max(_effective_count(sizes) - 1, 1), 0.975)) / Z_95

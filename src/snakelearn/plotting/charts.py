@@ -53,7 +53,7 @@ def error_map(
         axis.set_ticks(ticks, [number(values[tick], 2) for tick in ticks])
     chosen = np.abs(errors.columns - cost).argmin(), np.abs(errors.index - gamma).argmin()
     axes.plot(*chosen, marker="*", markersize=12, color="white", markeredgecolor="black")
-    axes.set(xlabel="Cost C", ylabel="Kernel width γ")
+    axes.set(xlabel="Cost C", ylabel="Kernel γ")
     return image
 
 
@@ -65,7 +65,8 @@ def confusion_map(axes: Axes, counts: Ints, names: Sequence[str], width: int = 1
         for row, column in np.argwhere(counts):
             ink = "white" if shares[row, column] > 0.6 else "black"
             text = str(counts[row, column])
-            axes.text(column, row, text, ha="center", va="center", color=ink, fontsize=7)
+            size = 7 if len(text) * len(names) < 30 else 5.5
+            axes.text(column, row, text, ha="center", va="center", color=ink, fontsize=size)
     ticks = range(0, len(names), 1 + len(names) // 26)
     labels = [label(names[tick], width) for tick in ticks]
     slanted: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}

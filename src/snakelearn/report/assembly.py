@@ -145,6 +145,8 @@ def _provenance(chapters: list[Chapter]) -> list[Block]:
     blocks: list[Block] = [
         f"All random numbers follow from the seed {chapters[0].record['seed']} and each study's "
         "name. The file provenance.json, beside this report, holds what is listed here.",
+        "Standard errors and intervals count each group, or each set of duplicate rows, as one "
+        "draw. With few groups they are widened by Student's t, and are still only approximate.",
         f"Versions: {versions}.",
         Tabular(
             "The options of each study, defaults included, and a hash of the code that computed "

@@ -113,6 +113,7 @@ class Plan:
 def make_plan(values: dict[str, Any], config_folder: Path, start_folder: Path) -> Plan:
     """Paths in the config count from `config_folder`, and the environment's from `start_folder`."""
     config = check_config(with_shipped_studies(values))
+    data_folder = config_folder if "studies" in values else HOME
     settings = config.settings
     results = Path(settings.results).expanduser()
     cache = results / ".cache"
@@ -122,7 +123,7 @@ def make_plan(values: dict[str, Any], config_folder: Path, start_folder: Path) -
     for name, (analysis, options) in config.studies.items():
         used = options.dataset if isinstance(options, TableOptions) else ""
         if used and used not in datasets:
-            datasets[used] = plan_dataset(used, config.datasets.get(used), config_folder)
+            datasets[used] = plan_dataset(used, config.datasets.get(used), data_folder)
         studies[name] = StudyPlan(
             name=name,
             analysis=analysis,

@@ -23,7 +23,7 @@ from snakelearn.methods.metrics import (
     macro_scores,
     resampled_scores,
 )
-from snakelearn.methods.uncertainty import paired_p_value, proportion_interval
+from snakelearn.methods.uncertainty import paired_p_value, proportion_interval, widening
 
 MAX_ROWS = 100_000
 MAX_FEATURES = 20_000
@@ -122,7 +122,7 @@ def _metrics(
     metrics[["accuracy_low", "accuracy_high"]] = [proportion_interval(row, units) for row in hits]
     best = metrics["accuracy"].argmax()
     metrics["p_against_best"] = [paired_p_value(row, hits[best], units) for row in hits]
-    metrics["f1_difference_se"] = bootstrap_se(resampled.f1 - resampled.f1[best])
+    metrics["f1_difference_se"] = bootstrap_se(resampled.f1 - resampled.f1[best]) * widening(units)
     metrics[[f"resubstitution_{name}" for name in Scores._fields]] = refitted.T
     return metrics
 

@@ -164,7 +164,7 @@ def _comparison(ranked: pd.DataFrame, facts: dict[str, Any]) -> str:
         tests = [f"{TITLES[r.method]} ({p_value(r.p_against_best)})" for r in rows.itertuples()]
         sentences += [f"It {verdict} {joined(tests)}."] if tests else []
     if len(rest):
-        sentences.append("These are exact paired tests, not adjusted for their number.")
+        sentences.append("These are paired tests, not adjusted for their number.")
     fairest = ranked.loc[ranked["f1"].idxmax()]
     if fairest["f1"] > best["f1"]:
         tied = is_tie(fairest["f1"] - best["f1"], fairest["f1_difference_se"])

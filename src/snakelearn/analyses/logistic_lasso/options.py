@@ -1,10 +1,17 @@
 """Options of the logistic lasso."""
 
-from typing import Literal
-
 from pydantic import Field
 
-from snakelearn.config.base import Classes, Cost, Folds, Positive, Size, TableOptions, TestSize
+from snakelearn.config.base import (
+    Classes,
+    Cost,
+    Folds,
+    LambdaRule,
+    Positive,
+    Size,
+    TableOptions,
+    TestSize,
+)
 
 
 class Options(TableOptions):
@@ -19,11 +26,7 @@ class Options(TableOptions):
         description="The penalty. By default, cross-validation picks it, "
         "and held-out rows test that procedure.",
     )
-    lambda_rule: Literal["min", "1se"] = Field(
-        "min",
-        description="Without `lambda`: take the penalty of least deviance, or the largest "
-        "within one standard error of it.",
-    )
+    lambda_rule: LambdaRule = "min"
     folds: Folds = 10
     test_size: TestSize = 0.2
     standardize: bool = Field(

@@ -20,9 +20,10 @@ def describe(results: Results) -> Section:
         f"{counted(len(coefficients) - 1, 'feature')}"
     )
     if tuned:
-        finding += f" and misclassifies {_error(results.tables['test'].iloc[0])} of held-out rows"
+        error = _error(results.tables["test"].iloc[0])
+        finding += f". Tuned and fitted without the held-out rows, it misclassifies {error} of them"
     finding += (
-        f". Its coefficients are within {number(gap, 2)} of {software}'s."
+        f". The coefficients are within {number(gap, 2)} of {software}'s."
         if np.isfinite(gap)
         else "."
     )

@@ -29,7 +29,7 @@ def describe(results: Results) -> Section:
         ),
         _smoothing(summary, first, second),
         _table(results),
-        verdict + truth,
+        f"{verdict} The least of several errors is a little optimistic.{truth}",
     ]
     return Section(
         "Mean embeddings of two classes",
@@ -44,8 +44,8 @@ def _verdict(summary: pd.DataFrame) -> str:
     best = summary.loc[summary.error.idxmin()]
     others = summary.drop(best.name)
     sentence = (
-        f"Choosing the larger embedding errs on {percent(best.error)} of held-out rows at "
-        f"σ = {number(best.bandwidth, 2)}"
+        f"Choosing the larger embedding has a class-balanced cross-validated error of "
+        f"{percent(best.error)} at σ = {number(best.bandwidth, 2)}"
     )
     by_outcome: dict[str, list[str]] = {}
     for row in others.itertuples():

@@ -5,7 +5,7 @@ import pandas as pd
 from snakelearn.analyses.study import Results
 from snakelearn.report.blocks import Block, Picture, Section, Tabular
 from snakelearn.report.kernels import NAMES, kernel_in_words, kernel_title
-from snakelearn.report.wording import LEVEL, is_tie, joined, number, p_value, percent
+from snakelearn.report.wording import LEVEL, is_tie, joined, number, p_value, percent, with_se
 
 _GOOD_POWER = 0.8
 
@@ -118,8 +118,7 @@ def _gain(rows: pd.DataFrame, baseline: str) -> tuple[str, str]:
     return (
         f"In power, the {NAMES[rows.kernel.iloc[0]]} kernel {verb} the {NAMES[baseline]} one"
         + ("" if is_tie(gain, se) else f", by {number(100 * abs(gain), 2)} points"),
-        f"the paired difference on these rows, averaged over the sizes, is "
-        f"{number(100 * gain, 2)} percentage points with standard error {number(100 * se, 1)}",
+        f"averaged over the sizes, the paired gain is {with_se(100 * gain, 100 * se)} points",
     )
 
 

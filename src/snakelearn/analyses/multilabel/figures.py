@@ -115,7 +115,7 @@ def _heat_maps(results: Results, grids: pd.DataFrame, labels: list[str]) -> Figu
             panel.tick_params(axis="x", labelrotation=45)
             panel.set_title("" if row else f"{label(name, 10)}, {split} split")
             panel.set_xlabel("Cost C" if panel in axes[-1] else "")
-            panel.set_ylabel("" if column else f"{METHOD_NAMES[method]}\nKernel width γ")
+            panel.set_ylabel("" if column else f"{METHOD_NAMES[method]}\nKernel γ")
         figure.colorbar(image, ax=block, label="Error (%)")
     return figure
 

@@ -10,7 +10,12 @@ import numpy as np
 from snakelearn.analyses.multilabel.setting import Setting
 from snakelearn.arrays import Floats, Ints
 from snakelearn.methods import metrics
-from snakelearn.methods.uncertainty import mean_and_se, paired_p_value, proportion_interval
+from snakelearn.methods.uncertainty import (
+    mean_and_se,
+    paired_p_value,
+    proportion_interval,
+    widening,
+)
 
 Record = dict[str, Any]
 
@@ -78,7 +83,7 @@ def score_split(
                 | _with_se("exact_match_gain", 1.0 * right[method] - right[baseline], units)
                 | {"p_value": paired_p_value(right[method], right[baseline], units)}
                 | {"recall_gain": recall[new] - recall[old]}
-                | {"recall_gain_se": metrics.bootstrap_se(resampled_gain)}
+                | {"recall_gain_se": metrics.bootstrap_se(resampled_gain) * widening(units)}
             )
     return tables
 

@@ -124,16 +124,16 @@ def _by_label(results: Results) -> list[Block]:
     return [
         *blocks,
         Picture(
-            "confusion",
-            f"Confusion matrices of {phrase} on the test rows{_drawn(results)}. Shading is the "
-            "share of each true class.",
-            f"Grids of true against predicted classes. {verdicts.weakest_classes(results)}",
-        ),
-        Picture(
             "roc",
             f"ROC curves on the test rows{_drawn(results)}, averaged over each label's classes. "
             "The dotted diagonal is chance.",
             "True against false positive rate of each method, by label and split.",
+        ),
+        Picture(
+            "confusion",
+            f"Confusion matrices of {phrase} on the test rows{_drawn(results)}. Shading is the "
+            "share of each true class.",
+            f"Grids of true against predicted classes. {verdicts.weakest_classes(results)}",
         ),
     ]
 

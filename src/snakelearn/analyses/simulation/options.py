@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 
 from snakelearn.analyses.simulation.design import Design, Scenario
 from snakelearn.analyses.simulation.planning import Unit, plan
-from snakelearn.config.base import Cost, Folds, Several, Shard, Size, StudyOptions
+from snakelearn.config.base import Cost, Folds, LambdaRule, Several, Shard, Size, StudyOptions
 
 Method = Literal["lasso", "adaptive_lasso", "elastic_net", "sis", "isis", "holp_stepwise", "oracle"]
 CROSS_VALIDATED = ("lasso", "adaptive_lasso", "elastic_net")
@@ -28,11 +28,7 @@ class Options(StudyOptions):
     methods: Several[Method] = Field(list(get_args(Method)), description="The methods to compare.")
     reps: int = Field(1000, ge=1, le=MOST_REPS, description="Repetitions of each scenario.")
     folds: Folds = 10
-    lambda_rule: Literal["min", "1se"] = Field(
-        "min",
-        description="The penalty that cross-validation picks: that of least error, "
-        "or the largest within one standard error of it.",
-    )
+    lambda_rule: LambdaRule = "min"
     shard_size: int | None = Field(
         None,
         ge=1,

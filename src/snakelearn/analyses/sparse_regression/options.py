@@ -4,7 +4,16 @@ from typing import Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
-from snakelearn.config.base import Cost, Folds, Positive, Several, Size, TableOptions, TestSize
+from snakelearn.config.base import (
+    Cost,
+    Folds,
+    LambdaRule,
+    Positive,
+    Several,
+    Size,
+    TableOptions,
+    TestSize,
+)
 
 Method = Literal["lasso", "adaptive_lasso", "elastic_net", "sis", "isis", "holp_stepwise"]
 _WITH_PENALTY = {"lasso", "adaptive_lasso", "elastic_net"}
@@ -22,11 +31,7 @@ class Options(TableOptions):
         description="The penalty of the lasso, the adaptive lasso and the elastic net, as in "
         "glmnet. By default, cross-validation picks it.",
     )
-    lambda_rule: Literal["min", "1se"] = Field(
-        "min",
-        description="Without `lambda`: take the penalty of least error, or the largest within "
-        "one standard error of it.",
-    )
+    lambda_rule: LambdaRule = "min"
     alpha: float = Field(
         0.5, ge=0, le=1, description="The elastic net's L1 share: 0 is ridge and 1 is the lasso."
     )

@@ -129,7 +129,7 @@ def _with_interval(row: Any, fit: str) -> str:
 
 def _error_table(results: Results) -> Tabular:
     return Tabular(
-        "Cross-validated error, with 95% intervals and an exact paired test.",
+        "Cross-validated error, with 95% intervals and a paired test.",
         ["Rows", "Count", "With weights", "Without weights", "Test"],
         [
             [

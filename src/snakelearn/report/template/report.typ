@@ -35,10 +35,15 @@
 #tagged("subtitle", report.subtitle)
 
 #heading(numbering: none, outlined: false)[Findings]
-#tagged("findings", enum(
-  tight: false,
-  ..(body-studies + appendices).map(study => [#study-link(study). #study.finding]),
-))
+#let finding(study) = {
+  study-link(study)
+  if study.dataset != none [, on #emph(study.dataset)]
+  [. #study.finding]
+}
+#tagged("findings", {
+  enum(tight: false, ..body-studies.map(finding))
+  enum(tight: false, numbering: "A.", ..appendices.map(finding))
+})
 
 #for dataset in report.datasets {
   for caution in dataset.cautions {
@@ -60,9 +65,9 @@
   = Data
   #for dataset in report.datasets {
     [#subheading(dataset.name)#dataset-label(dataset.name)]
-    par[#dataset.description The prepared table has #dataset.size.]
+    par[#dataset.description The prepared table has #dataset.size.
+      #if dataset.credit != "" [_Credit:_ #dataset.credit]]
     list(..dataset.notes.map(with-code))
-    if dataset.credit != "" { par[_Credit._ #dataset.credit] }
   }
 ]
 

@@ -9,7 +9,7 @@
     set par(leading: 0.5em, spacing: 0.8em)
     body
   },
-  contents: body => block(breakable: false, body),
+  contents: body => block(breakable: false, { set text(size: 9.8pt); set par(leading: 0.5em); body }),
   byline: body => block(sticky: true, above: 0.7em, text(size: 9pt, fill: grey, body)),
   answer: body => block(
     width: 100%,
@@ -29,6 +29,7 @@
   )
   set text(size: 10.5pt, font: ("Libertinus Serif", "New Computer Modern Math"))
   set par(justify: true)
+  show regex(" = "): "\u{A0}=\u{A0}"
   set table(stroke: none, inset: (x: 5pt, y: 3pt))
   show std.title: set text(size: 19pt, fill: accent)
   show heading: set text(fill: accent, hyphenate: false)

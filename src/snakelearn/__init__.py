@@ -4,12 +4,26 @@ from importlib import import_module
 from typing import Any
 
 # Imported on first use, since every job and every dry run imports this package.
-_HOMES = {
-    "InputError": "errors",
-    "load_builtin": "datasets.builtin",
-    "read_table": "datasets.prepare",
-    "run_study": "analyses.direct",
+_NAMES = {
+    "analyses.direct": "run_study",
+    "datasets.builtin": "load_builtin",
+    "datasets.prepare": "read_table",
+    "errors": "InputError",
+    "estimators.densities": (
+        "KernelDensityClassifier NeighborDensityClassifier NeighborVoteClassifier"
+    ),
+    "estimators.discriminant": "GraphicalLasso GraphicalLassoLDA GraphicalLassoQDA",
+    "estimators.kernels": "KernelPCA KernelRidge WeightedSVM",
+    "estimators.l1_svm": "L1SVC L1SVCCV",
+    "estimators.lasso": (
+        "Lasso LassoCV ElasticNet ElasticNetCV AdaptiveLasso AdaptiveLassoCV "
+        "LogisticLasso LogisticLassoCV"
+    ),
+    "estimators.screening": "SIS IteratedSIS HolpStepwise",
+    "estimators.svm": "SVM SVMCV",
+    "methods.kernels": "Kernel",
 }
+_HOMES = {name: module for module, names in _NAMES.items() for name in names.split()}
 __all__ = sorted(_HOMES)
 
 

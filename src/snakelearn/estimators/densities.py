@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 from sklearn.utils import Tags, check_scalar
 
 from snakelearn.arrays import Floats, Ints
-from snakelearn.estimators.tuned_classifier import TunedClassifier
+from snakelearn.estimators.classifiers import TunedClassifier
+from snakelearn.estimators.inputs import new_rows
 from snakelearn.methods.density import DENSITY_KERNELS
 from snakelearn.methods.density_rule import fit_density_rule, most_discriminative
 from snakelearn.methods.neighbours import Rule, choose_neighbours, predict_neighbours
@@ -43,7 +44,7 @@ class KernelDensityClassifier(TunedClassifier):
         return self.rule_.predict(x[:, self.feature_])
 
     def predict_proba(self, X: ArrayLike) -> Floats:
-        x = self._rows(X)
+        x = new_rows(self, X)
         return self.rule_.probabilities(x[:, self.feature_])
 
     def __sklearn_tags__(self) -> Tags:

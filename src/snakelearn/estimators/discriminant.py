@@ -1,6 +1,5 @@
 """The graphical lasso, and discriminant analysis with its precision matrices."""
 
-import math
 import warnings
 from typing import ClassVar, Self
 
@@ -8,10 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import validate_data
 
 from snakelearn.arrays import Floats, Ints
-from snakelearn.estimators.tuned_classifier import TunedClassifier
+from snakelearn.estimators.classifiers import TunedClassifier
+from snakelearn.estimators.inputs import new_rows, positive
 from snakelearn.methods.discriminant import choose_penalty, fit_discriminant, mean_and_covariance
 from snakelearn.methods.graphical_lasso import SparsePrecision, graphical_lasso
 from snakelearn.methods.scaling import fit_scaler
@@ -30,7 +30,7 @@ class GraphicalLasso(BaseEstimator):
 
     def fit(self, X: ArrayLike, y: None = None) -> Self:
         """Sets `location_`, `covariance_` and `precision_`."""
-        penalty = _checked(self.alpha)
+        penalty = positive("alpha", self.alpha)
         self.location_, sample = mean_and_covariance(validate_data(self, X, dtype=float))
         estimate = graphical_lasso(sample, penalty, self.penalize_diagonal)
         self.precision_, self.covariance_ = _precision(estimate), estimate.covariance
@@ -38,8 +38,7 @@ class GraphicalLasso(BaseEstimator):
 
     def score(self, X: ArrayLike, y: None = None) -> float:
         """The mean Gaussian log-likelihood of these rows."""
-        check_is_fitted(self)
-        centred = validate_data(self, X, dtype=float, reset=False) - self.location_
+        centred = new_rows(self, X) - self.location_
         distance = np.vdot(centred @ self.precision_, centred) / len(centred)
         return float(np.linalg.slogdet(self.precision_ / (2 * np.pi))[1] - distance) / 2
 
@@ -65,7 +64,7 @@ class _Discriminant(TunedClassifier):
         if self.alpha is None:
             self.alpha_ = choose_penalty(x, y, self._pooled, self._validation(y, units), diagonal)
         else:
-            self.alpha_ = _checked(self.alpha)
+            self.alpha_ = positive("alpha", self.alpha)
         self.model_ = fit_discriminant(x, y, self._pooled, self.alpha_, diagonal)
         self.precisions_ = np.array([_precision(each) for each in self.model_.estimates])
 
@@ -73,7 +72,7 @@ class _Discriminant(TunedClassifier):
         return self.model_.predict(self.scaler_(x))
 
     def predict_proba(self, X: ArrayLike) -> Floats:
-        x = self._rows(X)
+        x = new_rows(self, X)
         return self.model_.probabilities(self.scaler_(x))
 
 
@@ -92,12 +91,6 @@ class GraphicalLassoQDA(_Discriminant):
     """`GraphicalLassoLDA` with a precision matrix for each class, all under the same α."""
 
     _pooled = False
-
-
-def _checked(alpha: float) -> float:
-    if not 0 < alpha < math.inf:
-        raise ValueError(f"alpha must be positive, not {alpha}.")
-    return alpha
 
 
 def _precision(estimate: SparsePrecision) -> Floats:

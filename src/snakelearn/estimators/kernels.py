@@ -13,16 +13,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import (
     BaseEstimator,
-    ClassifierMixin,
     ClassNamePrefixFeaturesOutMixin,
     RegressorMixin,
     TransformerMixin,
 )
-from sklearn.utils import Tags, check_array, check_scalar, gen_batches
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils import check_array, check_scalar
+from sklearn.utils.validation import validate_data
 
 from snakelearn.arrays import Floats
+from snakelearn.estimators.classifiers import MarginClassifier
+from snakelearn.estimators.inputs import new_rows, positives
+from snakelearn.methods.blocks import blocks
 from snakelearn.methods.kernel_pca import kernel_pca
 from snakelearn.methods.kernel_ridge import ridge_coefficients, ridge_path
 from snakelearn.methods.kernels import Kernel
@@ -40,12 +41,10 @@ class _KernelMachine(BaseEstimator):
         self.kernel_, self.X_fit_ = kernel.adapted_to(x), x.copy()
         return self.kernel_(x)
 
-    def _apply(self, X: ArrayLike, function: Callable[[Floats], Floats]) -> Floats:
+    def _apply(self, x: Floats, function: Callable[[Floats], Floats]) -> Floats:
         """`function` of the kernel values against the training rows, a block at a time."""
-        check_is_fitted(self)
-        x = validate_data(self, X, dtype=np.float64, reset=False)
-        blocks = gen_batches(len(x), _BLOCK_ROWS)
-        return np.concatenate([function(self.kernel_(x[rows], self.X_fit_)) for rows in blocks])
+        parts = blocks(len(x), _BLOCK_ROWS)
+        return np.concatenate([function(self.kernel_(x[rows], self.X_fit_)) for rows in parts])
 
 
 class KernelPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, _KernelMachine):
@@ -70,7 +69,7 @@ class KernelPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, _KernelMachin
         return self.fit(X).components_.scores.copy()
 
     def transform(self, X: ArrayLike) -> Floats:
-        return self._apply(X, lambda cross: self.components_.transform(cross))
+        return self._apply(new_rows(self, X), self.components_.transform)
 
 
 class KernelRidge(RegressorMixin, _KernelMachine):
@@ -87,9 +86,7 @@ class KernelRidge(RegressorMixin, _KernelMachine):
         self.kernel = kernel
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        penalties = np.ravel(self.penalty).astype(float)
-        if not (penalties.size and (np.isfinite(penalties) & (penalties > 0)).all()):
-            raise ValueError(f"penalty must be positive and finite, not {self.penalty!r}.")
+        penalties = np.array(positives("penalty", self.penalty))
         x, target = validate_data(self, X, y, dtype=np.float64, y_numeric=True)
         gram, best = self._fit_kernel(x), 0
         if len(penalties) == 1:
@@ -102,14 +99,16 @@ class KernelRidge(RegressorMixin, _KernelMachine):
         return self
 
     def predict(self, X: ArrayLike) -> Floats:
-        return self._apply(X, lambda cross: cross @ self.dual_coef_)
+        return self._apply(new_rows(self, X), lambda cross: cross @ self.dual_coef_)
 
 
-class WeightedSVM(ClassifierMixin, _KernelMachine):
+class WeightedSVM(MarginClassifier, _KernelMachine):
     """Minimise ½‖f‖² + C·Σ wᵢ(1 − yᵢ(f(xᵢ) + b))₊ for two classes, w being `sample_weight`.
 
     The dual is solved by quadprog, to the KKT conditions. `C=np.inf` gives the hard margin.
     """
+
+    _binary = True
 
     def __init__(self, C: float = 1.0, kernel: str | Kernel = "rbf") -> None:
         self.C = C
@@ -118,11 +117,7 @@ class WeightedSVM(ClassifierMixin, _KernelMachine):
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         if not self.C > 0:
             raise ValueError(f"C must be positive, not {self.C!r}.")
-        x, labels = validate_data(self, X, y, dtype=np.float64)
-        check_classification_targets(labels)
-        self.classes_, codes = np.unique(labels, return_inverse=True)
-        if len(self.classes_) > 2:
-            raise ValueError("Only binary classification is supported.")
+        x, codes = self._training_rows(X, y)
         weights = _checked_weights(sample_weight, len(x))
         rows = np.flatnonzero(weights)
         if len(np.unique(codes[rows])) < 2:
@@ -134,17 +129,8 @@ class WeightedSVM(ClassifierMixin, _KernelMachine):
         self.objective_ = fit.objective
         return self
 
-    def decision_function(self, X: ArrayLike) -> Floats:
-        return self._apply(X, lambda cross: cross @ self.dual_coef_ + self.intercept_)
-
-    def predict(self, X: ArrayLike) -> np.ndarray:
-        positive = self.decision_function(X) > 0
-        return self.classes_[positive.astype(int)]
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = False
-        return tags
+    def _decisions(self, x: Floats) -> Floats:
+        return self._apply(x, lambda cross: cross @ self.dual_coef_ + self.intercept_)
 
 
 def _checked_weights(sample_weight: ArrayLike | None, rows: int) -> Floats:

@@ -1,41 +1,24 @@
 """L1-penalised linear SVMs, one against all."""
 
 from collections.abc import Sequence
-from numbers import Integral, Real
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import check_random_state, check_scalar, column_or_1d
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
+from numpy.typing import ArrayLike
+from sklearn.utils import check_random_state
 
-from snakelearn.arrays import Floats, Ints
+from snakelearn.arrays import Floats
+from snakelearn.estimators.classifiers import MarginClassifier
+from snakelearn.estimators.inputs import deal_folds, fold_count, positive, positives, units_of
 from snakelearn.methods.l1_svm import Planes, fit_l1_svms
 from snakelearn.methods.l1_svm_tuning import cost_axis, tune_l1_svms
 from snakelearn.methods.scaling import fit_scaler
-from snakelearn.methods.splits import fold_ids
 
 
-class _OneAgainstAll(ClassifierMixin, BaseEstimator):
-    def decision_function(self, X: ArrayLike) -> Floats:
-        """A column for each class or, of two classes, one value that speaks for the second."""
-        check_is_fitted(self)
-        scores = Planes(self.coef_, self.intercept_).scores(validate_data(self, X, reset=False))
+class _OneAgainstAll(MarginClassifier):
+    def _decisions(self, x: Floats) -> Floats:
+        scores = Planes(self.coef_, self.intercept_).scores(x)
         return scores[:, 0] if len(self.classes_) == 2 else scores
-
-    def predict(self, X: ArrayLike) -> NDArray[Any]:
-        scores = self.decision_function(X)
-        return self.classes_[scores.argmax(axis=1) if scores.ndim == 2 else (scores > 0) * 1]
-
-    def _training_rows(self, X: ArrayLike, y: ArrayLike) -> tuple[Floats, Ints]:
-        x, y = validate_data(self, X, y, dtype=np.float64)
-        check_classification_targets(y)
-        self.classes_, numbers = np.unique(y, return_inverse=True)
-        if len(self.classes_) < 2:
-            raise ValueError("The target has only one class, and an SVM needs two or more.")
-        return x, numbers
 
     def _keep(self, planes: Planes) -> Self:
         first = int(len(self.classes_) == 2)  # the first of two classes mirrors the second
@@ -55,7 +38,7 @@ class L1SVC(_OneAgainstAll):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         x, numbers = self._training_rows(X, y)
-        costs = np.array([_checked_cost(self.C)])
+        costs = np.array([positive("C", self.C)])
         (path,) = fit_l1_svms(x, numbers[:, None], [len(self.classes_)], costs)
         return self._keep(path.at(0))
 
@@ -83,25 +66,13 @@ class L1SVCCV(_OneAgainstAll):
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         """Rows of one of the `groups` stay in one fold; without them, equal rows do."""
         x, numbers = self._training_rows(X, y)
-        check_consistent_length(x, groups)
-        check_scalar(self.folds, "folds", Integral, min_val=2)
-        if groups is None:
-            units = np.unique(x, axis=0, return_inverse=True)[1].ravel()
-        else:
-            units = np.unique(column_or_1d(groups), return_inverse=True)[1]
-        if not units.any():
-            raise ValueError("Cross-validation needs two groups or two distinct rows, at least.")
+        units = units_of(x, groups, join_copies=True)
         seed = int(check_random_state(self.random_state).randint(2**31 - 1))
-        folds = fold_ids(units, numbers, self.folds, np.random.default_rng(seed))
-        costs = cost_axis(len(x), None if self.Cs is None else list(map(_checked_cost, self.Cs)))
+        folds = deal_folds(units, numbers, fold_count("folds", self.folds), seed)
+        costs = cost_axis(len(x), None if self.Cs is None else positives("Cs", self.Cs))
         scaler = fit_scaler(x)
         problem = scaler(x), numbers[:, None], [len(self.classes_)], folds, costs, units
         ((tuning, planes),) = tune_l1_svms(*problem, smote_seed=seed if self.smote else None)
         self.C_, self.cv_results_ = tuning.cost, tuning.grid.drop(columns="gamma")
         slopes = planes.coefficients / scaler.scale
         return self._keep(Planes(slopes, planes.intercepts - slopes @ scaler.centre))
-
-
-def _checked_cost(cost: float) -> float:
-    bounds = {"min_val": 0, "max_val": np.inf, "include_boundaries": "neither"}
-    return float(check_scalar(cost, "C", Real, **bounds))

@@ -8,28 +8,28 @@ at random under `random_state`, and rows that share a value of `groups` stay tog
 "min" or "1se". They set `penalty_`, and `penalties_`, `cv_error_`, `cv_se_` and `coef_path_`.
 """
 
-from numbers import Integral, Real
+from numbers import Real
 from typing import Self, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
-from sklearn.utils import Tags, check_consistent_length, check_scalar
-from sklearn.utils.multiclass import type_of_target
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.utils import check_consistent_length, check_scalar
+from sklearn.utils.validation import validate_data
 
-from snakelearn.arrays import Bools, Floats, Ints
+from snakelearn.arrays import Floats, Ints
+from snakelearn.estimators.classifiers import MarginClassifier
+from snakelearn.estimators.inputs import (
+    deal_folds,
+    fold_count,
+    new_rows,
+    numbered_folds,
+    positive,
+    units_of,
+)
 from snakelearn.methods.lasso import LassoData
 from snakelearn.methods.logistic import logistic_fit, probability, tune_logistic
 from snakelearn.methods.paths import Fit, Rule, TunedPath
-from snakelearn.methods.splits import fold_ids
-
-
-class _Linear(BaseEstimator):
-    def _linear_predictor(self, X: ArrayLike) -> Floats:
-        check_is_fitted(self)
-        x = validate_data(self, X, dtype=np.float64, reset=False)
-        return (x @ self.coef_.T + self.intercept_).ravel()
 
 
 class _CrossValidated:
@@ -49,16 +49,11 @@ class _CrossValidated:
     def _fold_ids(self, x: Floats, strata: Ints | None, groups: ArrayLike | None) -> Ints:
         if self.rule not in get_args(Rule):
             raise ValueError(f"`rule` must be 'min' or '1se', not {self.rule!r}.")
-        folds = np.asarray(self.folds)
-        if not folds.ndim:
-            count = check_scalar(self.folds, "folds", Integral, min_val=2)
-            units = np.arange(len(x)) if groups is None else np.asarray(groups)
-            folds = fold_ids(units, strata, count, np.random.default_rng(self.random_state))
-        check_consistent_length(x, folds)
-        distinct, ids = np.unique(folds, return_inverse=True)
-        if len(distinct) < 2:
-            raise ValueError("Cross-validation needs more than 1 sample, group or fold.")
-        return ids
+        if np.ndim(self.folds):
+            check_consistent_length(x, self.folds)
+            return numbered_folds(self.folds)
+        count = fold_count("folds", self.folds)
+        return deal_folds(units_of(x, groups), strata, count, self.random_state)
 
     def _choose(self, tuning: TunedPath) -> float:
         self.penalties_, self.coef_path_ = tuning.path.lambdas, tuning.path.coefficients
@@ -67,14 +62,14 @@ class _CrossValidated:
         return self.penalty_
 
 
-class _LeastSquares(RegressorMixin, _Linear):
+class _LeastSquares(RegressorMixin, BaseEstimator):
     l1_ratio: float = 1.0
     penalty_factors: ArrayLike | None = None
     standardize: bool
     _adaptive = False
 
     def predict(self, X: ArrayLike) -> Floats:
-        return self._linear_predictor(X)
+        return new_rows(self, X) @ self.coef_ + self.intercept_
 
     def _shape(self, data: LassoData) -> tuple[float, Floats | None]:
         alpha = check_scalar(self.l1_ratio, "l1_ratio", Real, min_val=0, max_val=1)
@@ -104,7 +99,7 @@ class Lasso(_LeastSquares):
         self.standardize = standardize
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        penalty = _positive(self.penalty)
+        penalty = positive("penalty", self.penalty)
         x, target = validate_data(self, X, y, dtype=np.float64, y_numeric=True)
         data = LassoData(x, target, standardize=self.standardize)
         self.intercept_, self.coef_ = data.fit(penalty, *self._shape(data))
@@ -172,32 +167,15 @@ class AdaptiveLassoCV(LassoCV):
     _adaptive = True
 
 
-class _Logistic(ClassifierMixin, _Linear):
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = False
-        return tags
-
-    def decision_function(self, X: ArrayLike) -> Floats:
-        """The log odds of the second class."""
-        return self._linear_predictor(X)
+class _Logistic(MarginClassifier):
+    _binary = True
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         return probability(np.outer(self.decision_function(X), [-1, 1]))
 
-    def predict(self, X: ArrayLike) -> np.ndarray:
-        second = self.decision_function(X) > 0
-        return self.classes_[second.astype(int)]
-
-    def _read(self, X: ArrayLike, y: ArrayLike) -> tuple[Floats, Bools]:
-        x, labels = validate_data(self, X, y, dtype=np.float64)
-        kind = type_of_target(labels, input_name="y", raise_unknown=True)
-        if kind != "binary":
-            raise ValueError(f"Only binary classification is supported, and y is {kind}.")
-        self.classes_, positions = np.unique(labels, return_inverse=True)
-        if len(self.classes_) < 2:
-            raise ValueError("Two classes are needed, and y has one class.")
-        return x, positions == 1
+    def _decisions(self, x: Floats) -> Floats:
+        """The log odds of the second class."""
+        return x @ self.coef_[0] + self.intercept_
 
     def _keep(self, fit: Fit) -> Self:
         self.intercept_, self.coef_ = np.array([fit.intercept]), fit.coefficients[None]
@@ -212,27 +190,18 @@ class LogisticLasso(_Logistic):
         self.standardize = standardize
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        x, positive = self._read(X, y)
-        return self._keep(
-            logistic_fit(x, positive, _positive(self.penalty), standardize=self.standardize)
-        )
+        penalty = positive("penalty", self.penalty)
+        x, numbers = self._training_rows(X, y)
+        return self._keep(logistic_fit(x, numbers == 1, penalty, standardize=self.standardize))
 
 
 class LogisticLassoCV(_CrossValidated, _Logistic):
     """`LogisticLasso` with the penalty chosen by deviance, in stratified folds."""
 
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
-        x, positive = self._read(X, y)
-        folds = self._fold_ids(x, positive.astype(int), groups)
-        if min(len(np.unique(folds[rows])) for rows in (positive, ~positive)) < 2:
+        x, numbers = self._training_rows(X, y)
+        folds, second = self._fold_ids(x, numbers, groups), numbers == 1
+        if min(len(np.unique(folds[rows])) for rows in (second, ~second)) < 2:
             raise ValueError("Each class must have rows in two folds or more.")
-        tuning = tune_logistic(x, positive, folds, self.standardize)
-        return self._keep(
-            logistic_fit(x, positive, self._choose(tuning), standardize=self.standardize)
-        )
-
-
-def _positive(penalty: float) -> float:
-    if not 0 < check_scalar(penalty, "penalty", Real) < np.inf:
-        raise ValueError(f"`penalty` must be positive and finite, not {penalty}.")
-    return penalty
+        penalty = self._choose(tune_logistic(x, second, folds, self.standardize))
+        return self._keep(logistic_fit(x, second, penalty, standardize=self.standardize))

@@ -1,36 +1,28 @@
 """Support vector machines as scikit-learn estimators. Neither scales the features."""
 
 from collections.abc import Sequence
-from numbers import Integral, Real
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import check_scalar, compute_class_weight
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
+from numpy.typing import ArrayLike
+from sklearn.utils import compute_class_weight
 
 from snakelearn.arrays import Floats, Ints
+from snakelearn.estimators.classifiers import MarginClassifier
+from snakelearn.estimators.inputs import deal_folds, fold_count, positive, positives, units_of
 from snakelearn.methods.smo import TOLERANCE
-from snakelearn.methods.splits import fold_ids
 from snakelearn.methods.svm import fit_svm, total_variance
 from snakelearn.methods.svm_tuning import tune_svms
 
 
-class _Machine(ClassifierMixin, BaseEstimator):
+class _Machine(MarginClassifier):
     kernel: str
     against_all: bool
 
     def _prepare(self, X: ArrayLike, y: ArrayLike) -> tuple[Floats, Ints]:
         if self.kernel not in ("linear", "rbf"):
             raise ValueError(f"kernel must be 'linear' or 'rbf', not {self.kernel!r}.")
-        x, labels = validate_data(self, X, y, dtype=np.float64, order="C")
-        check_classification_targets(labels)
-        self.classes_, numbers = np.unique(labels, return_inverse=True)
-        if len(self.classes_) < 2:
-            raise ValueError("An SVM needs two or more classes, but there is only one class.")
-        return x, numbers
+        return self._training_rows(X, y, order="C")
 
     def _fit(self, x: Floats, y: Ints, cost: float, gamma: float | None, **options: Any) -> Self:
         self.C_, self.gamma_ = cost, gamma
@@ -38,17 +30,12 @@ class _Machine(ClassifierMixin, BaseEstimator):
         self.support_ = self.svm_.support
         return self
 
-    def decision_function(self, X: ArrayLike) -> Floats:
-        """For two classes, f(x) + b, which is positive for the second. For more, each class's
-        votes or, with `against_all`, its decision value."""
-        check_is_fitted(self)
-        x = validate_data(self, X, dtype=np.float64, reset=False)
+    def _decisions(self, x: Floats) -> Floats:
+        """f(x) + b or, for more than two classes, each one's votes or decision value."""
         return self.svm_.decisions(x)[:, -1] if len(self.classes_) == 2 else self.svm_.scores(x)
 
-    def predict(self, X: ArrayLike) -> NDArray:
-        check_is_fitted(self)
-        x = validate_data(self, X, dtype=np.float64, reset=False)
-        return self.classes_[self.svm_.predict(x)]
+    def _predict(self, x: Floats) -> Ints:
+        return self.svm_.predict(x)  # it breaks a tie as libsvm does
 
 
 class SVM(_Machine):
@@ -78,15 +65,13 @@ class SVM(_Machine):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         x, numbers = self._prepare(X, y)
-        gamma = 1 / total_variance(x) if self.gamma is None else self.gamma
-        for name, value in (("C", self.C), ("gamma", gamma), ("tol", self.tol)):
-            _check_positive(name, [value])
-        gamma_in_use = float(gamma) if self.kernel == "rbf" else None
+        cost, tolerance = positive("C", self.C), positive("tol", self.tol)
+        gamma = positive("gamma", 1 / total_variance(x) if self.gamma is None else self.gamma)
         classes = self.classes_
         by_class = compute_class_weight(self.class_weight, classes=classes, y=classes[numbers])
-        _check_positive("class_weight", list(by_class))
-        options = {"weights": by_class[numbers].astype(float), "tolerance": float(self.tol)}
-        return self._fit(x, numbers, float(self.C), gamma_in_use, **options)
+        weights = np.array(positives("class_weight", by_class))[numbers]
+        gamma_in_use = gamma if self.kernel == "rbf" else None
+        return self._fit(x, numbers, cost, gamma_in_use, weights=weights, tolerance=tolerance)
 
 
 class SVMCV(_Machine):
@@ -115,29 +100,12 @@ class SVMCV(_Machine):
 
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         x, numbers = self._prepare(X, y)
-        check_scalar(self.cv, "cv", Integral, min_val=2)
-        check_consistent_length(x, groups)
-        for name, values in (("Cs", self.Cs), ("gammas", self.gammas)):
-            if values is not None:
-                _check_positive(name, list(np.ravel(values)))
-        units = np.unique(x, axis=0, return_inverse=True)[1] if groups is None else np.ravel(groups)
-        folds = fold_ids(units, numbers, self.cv, np.random.default_rng(self.random_state))
-        if folds.max() == 0:
-            raise ValueError("Cross-validation needs two or more groups, or distinct rows.")
+        costs = None if self.Cs is None else positives("Cs", self.Cs)
+        gammas = None if self.gammas is None else positives("gammas", self.gammas)
+        units = units_of(x, groups, join_copies=True)
+        folds = deal_folds(units, numbers, fold_count("cv", self.cv), self.random_state)
         (tuning,) = tune_svms(
-            x,
-            numbers,
-            folds,
-            self.kernel,
-            self.Cs,
-            self.gammas,
-            against_all=self.against_all,
-            units=units,
+            x, numbers, folds, self.kernel, costs, gammas, against_all=self.against_all, units=units
         )
         self.cv_results_ = tuning.grid
         return self._fit(x, numbers, tuning.cost, tuning.gamma)
-
-
-def _check_positive(name: str, values: list[float]) -> None:
-    if not (values and all(isinstance(value, Real) and 0 < value < np.inf for value in values)):
-        raise ValueError(f"{name} must be positive and finite, not {', '.join(map(str, values))}.")

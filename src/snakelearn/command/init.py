@@ -26,6 +26,8 @@ def write_config(
     """`target` and `group` are as typed on the command line, so "-1" is the last column."""
     if os.path.lexists(output):
         raise InputError(f"{output} exists already. Delete it, or choose a name with --output.")
+    if output.suffix.lower() not in (".yaml", ".yml"):
+        raise InputError(f"{output}: a config's name ends in .yaml. Correct --output.")
     if own := {"path", "target", "group"} & set(reading_options):
         raise InputError(f"`{min(own)}` has an argument of its own. See `snakelearn init --help`.")
     entry = {"path": str(data), "target": target, "group": group, **reading_options}
@@ -87,7 +89,7 @@ def _lines(
     yield f"  {_yaml(table.name)}:"
     yield from (f"    {key}: {_yaml(value)}" for key, value in entry.items() if value is not None)
     if guessed:
-        yield "    # The group is a guess. Delete its line if rows that share a value are unrelated."
+        yield "    # The group is a guess. Delete it if rows that share a value are unrelated."
     elif prepared.likely_groups:
         yield f"    # group: {_yaml(prepared.likely_groups[0])}  # if this names the subject"
     if not {"drop", "features"} & set(entry):

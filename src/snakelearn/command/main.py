@@ -31,7 +31,12 @@ def _parser() -> argparse.ArgumentParser:
     parser.set_defaults(action=_version)
     commands = parser.add_subparsers(title="commands")
 
-    init = commands.add_parser("init", help="write a config that suits a table")
+    init = commands.add_parser(
+        "init",
+        help="write a config that suits a table",
+        # argparse would show the table last, where --target takes it for one more column.
+        usage="%(prog)s data --target COLUMN [COLUMN ...] [options]",
+    )
     init.set_defaults(action=_init)
     init.add_argument("data", type=Path, help="a CSV, TSV, text, xlsx or Parquet table")
     init.add_argument(
@@ -72,13 +77,11 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _run(command: str, words: list[str]) -> int:
-    from snakelearn.command.run import run
+    from snakelearn.command.run import run, split_config
 
     if command == "demo":
         return run(HOME / "demo.yaml", words)
-    if words and Path(words[0]).suffix.lower() in (".yaml", ".yml", ".json"):
-        return run(Path(words[0]), words[1:])
-    return run(None, words)
+    return run(*split_config(words))
 
 
 def _init(arguments: argparse.Namespace) -> None:

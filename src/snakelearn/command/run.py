@@ -13,14 +13,24 @@ from snakelearn.command.progress import follow
 from snakelearn.config.files import read_config, typed_options
 from snakelearn.workflow.home import HOME
 
-_MAKES_NO_RESULTS = {
-    "-n", "--dry-run", "--dryrun", "--unlock", "--lint", "--dag", "--rulegraph", "--filegraph",
+_DRY_RUN = {"-n", "--dry-run", "--dryrun"}
+_MAKES_NO_RESULTS = _DRY_RUN | {
+    "--unlock", "--lint", "--dag", "--rulegraph", "--filegraph",
     "--summary", "-S", "--list-rules", "-l", "--report", "--until", "-U", "--omit-from", "-O",
 }  # fmt: skip
 
 
+def split_config(words: list[str]) -> tuple[Path | None, list[str]]:
+    """The config, which comes first or after flags such as `--cores 2`, and the other words."""
+    others = _flags_that_matter().parse_known_args(words)[1]
+    first = next((word for word in others if word not in _DRY_RUN), "")
+    if first.startswith("-") or Path(first).suffix.lower() not in (".yaml", ".yml", ".json"):
+        return None, words
+    return Path(first), [word for word in words if word != first]
+
+
 def run(config: Path | None, words: list[str]) -> int:
-    values = read_config(config) if config else {}
+    values = read_config(config or HOME / "config.yaml")
     known, others = _flags_that_matter().parse_known_args(words)
     command = [sys.executable, "-m", "snakemake"]
     command += ["--configfile", str(config.absolute())] if config else []
@@ -34,7 +44,9 @@ def run(config: Path | None, words: list[str]) -> int:
     if known.profile or any(word.startswith("-") for word in others):
         status = subprocess.run(command, env=environment, check=False).returncode
     else:
-        status = follow(command, environment)
+        if not config and not others and Path("study.yaml").is_file():
+            print("Running the shipped studies. For yours, name study.yaml.", file=sys.stderr)
+        status = follow(command, environment, values.get("studies") or ())
 
     if status == 0 and _MAKES_NO_RESULTS.isdisjoint(others):
         folder = (values | typed_options(known.config)).get("results", "results")

@@ -3,8 +3,9 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
+from scipy.stats import norm
 
 from snakelearn.methods import screening
 from snakelearn.methods.correlations import Correlations, Projection, largest, standardize
@@ -120,15 +121,48 @@ def best_subset(x, y):
     return list(min((c for k in range(11) for c in combinations(range(10), k)), key=criterion))
 
 
-def test_stepwise_refits_its_set_which_is_nearly_always_the_best():
-    hits = 0
-    for seed in range(10):
-        x, y = sample(seed, 40, 10, rho=0.7, sigma=2)
-        intercept, beta = Regression(x, y, known_variance=4.0).fit("holp_stepwise")
-        found = np.flatnonzero(beta).tolist()
-        assert [intercept, *beta[found]] == pytest.approx(least_squares(x, y, found)[0])
-        hits += found == best_subset(x, y)
-    assert hits >= 9
+def test_the_search_nearly_always_finds_the_best_set():
+    problems = [sample(seed, 40, 10, rho=0.7, sigma=2) for seed in range(10)]
+    hits = [Regression(x, y).stepwise.best_model(4.0) == best_subset(x, y) for x, y in problems]
+    assert sum(hits) >= 9
+
+
+def test_stepwise_is_least_squares_when_effects_are_far_above_the_noise():
+    x, y = sample(0, 200, 50)
+    intercept, beta = Regression(x, y, known_variance=1.0).fit("holp_stepwise")
+    assert np.flatnonzero(beta).tolist() == [0, 2, 4]
+    assert [intercept, *beta[[0, 2, 4]]] == pytest.approx(least_squares(x, y, [0, 2, 4])[0])
+
+
+def orthogonal_fit(effects):
+    """The coefficients for 50 orthonormal columns whose z-scores are `effects`, then zeros."""
+    noise = np.random.default_rng(0).normal(size=(100, 51))
+    basis = np.linalg.qr(noise - noise.mean(axis=0))[0]
+    y = basis[:, : len(effects)] @ effects + 10 * basis[:, -1]
+    return Regression(basis[:, :-1], y, known_variance=1.0).fit("holp_stepwise").coefficients
+
+
+def test_a_borderline_column_is_dropped_beside_strong_effects():
+    assert orthogonal_fit([30, -30, 30, 3.6]) == pytest.approx([30, -30, 30] + [0] * 47)
+
+
+def test_borderline_columns_are_kept_beside_weak_effects_at_their_posterior_means():
+    effects, z = np.array([4, -4.2, 4.4]), np.array([2.6, -2.5, 2.4])
+    square = np.mean(effects**2)
+    alike = norm.pdf(z[:, None], [*effects, *-effects]).sum(axis=1) / 2
+    odds = (alike + norm.pdf(z, 0, math.sqrt(1 + square))) / norm.pdf(z) / (50 - 3 + 1)
+    shrunk = z * odds / (1 + odds) * square / (1 + square)
+    assert orthogonal_fit([*effects, *z]) == pytest.approx([*effects, *shrunk] + [0] * 44)
+
+
+@given(SEEDS)
+def test_near_copies_of_columns_get_no_huge_coefficients(seed):
+    x, y = sample(seed, 60, 5, "identity", beta=(1, 1, 1), sigma=2)
+    copies = x + 1e-3 * np.random.default_rng(seed + 1).normal(size=x.shape)
+    problem = Regression(np.hstack([x, copies]), y, known_variance=4.0)
+    best = problem.stepwise.best_model(4.0)
+    assume(len({column % 5 for column in best}) == len(best))
+    assert np.abs(problem.fit("holp_stepwise").coefficients).max() < 3
 
 
 def test_stepwise_finds_the_hidden_factor_without_knowing_the_noise():

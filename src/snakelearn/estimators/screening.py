@@ -52,10 +52,16 @@ class IteratedSIS(_Selector):
 
 
 class HolpStepwise(_Selector):
-    """Least squares on the columns that a stepwise search from HOLP's ranking selects.
+    """A stepwise search from HOLP's ranking, then least squares with doubtful columns shrunk.
 
     The search minimises RSS/σ² + k·log F + 2.56 Σⱼ log⁺(p / max(j, 8)) over j = 1…k, where
     F = max(e², (TSS − RSS)/kσ²). σ² is `noise_variance`, estimated if None.
+
+    Each column then gets an empirical Bayes probability π of having an effect. Those with π > 1/2
+    are kept, or all with π > 0.02 if the others' sum to more than 0.15k. The fit minimises
+    RSS + Σⱼ λⱼbⱼ², where λⱼ is 0 for a column that the search chose and that has π ≥ 2/3, and
+    otherwise grows as π falls. The constants were chosen on simulated designs that include the
+    shipped screening simulation, with other seeds.
     """
 
     _method = "holp_stepwise"

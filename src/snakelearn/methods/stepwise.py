@@ -22,6 +22,12 @@ GAMMA = 1.28
 # Chen and Chen's price is highest for the first columns, so that a few which matter only together
 # can lose to the empty model. Here the first columns all cost the same.
 FIRST_COLUMNS = 8
+LEAST_STRENGTH = math.e**2  # so that a column never costs less than under AIC
+# Columns that are more likely false than true are kept, down to LEAST_PROBABILITY, only when the
+# true ones expected among them exceed MISSED_SHARE of the best model's size.
+MISSED_SHARE = 0.15
+LEAST_PROBABILITY = 0.02
+SURE = 2 / 3  # a column of the best model that is at least this probable is not shrunk
 
 Criterion = Callable[[float, int], float]  # of the RSS in standard units and the model's size
 
@@ -38,7 +44,23 @@ class HolpStepwise:
         self._starts = self._starting_sets(largest(np.abs(scores), START_SIZES[-1])[: self.most])
 
     def select(self, noise_variance: float) -> tuple[Ints, Floats]:
-        """The selected columns and their least-squares coefficients in standard units.
+        """The best model with its borderline columns reviewed, and coefficients in standard units.
+
+        With every effect far above the noise, this is least squares on the best model.
+        """
+        members = self.best_model(noise_variance)
+        if not members:
+            return np.zeros(0, dtype=np.int64), np.zeros(0)
+        probability, ridge = self._review(members, self.data.noise(noise_variance))
+        missed = probability[probability <= 0.5].sum()
+        cutoff = LEAST_PROBABILITY if missed > MISSED_SHARE * len(members) else 0.5
+        kept = largest(np.where(probability > cutoff, probability, 0), self.most)
+        support = np.array(sorted(kept), dtype=np.int64)
+        design = np.vstack([self.data.columns[support].T, np.diag(np.sqrt(ridge[support]))])
+        return support, np.linalg.lstsq(design, np.pad(self.data.response, (0, len(kept))))[0]
+
+    def best_model(self, noise_variance: float) -> list[int]:
+        """Of the sets of columns that the search visits, the one with the least criterion.
 
         The criterion is RSS/σ² + k·log F + 2γ Σⱼ log(p / max(j, 8)) over j = 1…k, with negative
         terms dropped. F = (TSS − RSS)/kσ² stands in for BIC's n: it is the empirical Bayes
@@ -49,11 +71,9 @@ class HolpStepwise:
 
         def criterion(rss: float, size: int) -> float:
             strength = (1 - rss) / (noise * max(size, 1))
-            # A column never costs less than under AIC.
-            return rss / noise + size * math.log(max(strength, math.e**2)) + prices[size]
+            return rss / noise + size * math.log(max(strength, LEAST_STRENGTH)) + prices[size]
 
-        support = np.array(self._search(criterion), dtype=np.int64)
-        return support, self.data.least_squares(support)
+        return self._search(criterion)
 
     def noise_variance(self) -> float:
         """An estimate of σ² that scales with y²: the residual variance of a generous model.
@@ -70,6 +90,35 @@ class HolpStepwise:
             members = self._search(lambda rss, size: n * math.log(max(rss, EXACT)) + prices[size])
         fit = Projection(self._correlations, members, len(members))
         return self.data.y_length**2 * max(fit.rss, 0) / max(n - 1 - len(fit.members), 1)
+
+    def _review(self, members: list[int], noise: float) -> tuple[Floats, Floats]:
+        """Each column's probability of being true given the other members, and a ridge penalty.
+
+        The prior is empirical: a true effect is ± that of another member, or is normal with their
+        mean square τ², each with odds 1/(p − k + 1). So a borderline column is believed beside
+        effects near the detection limit, and doubted beside effects far above it. The penalty
+        takes an outsider, if added alone, to its posterior mean under the normal prior.
+        """
+        fit = Projection(self._correlations, members, len(members))
+        members = fit.members
+        root = np.linalg.inv(fit.triangle())
+        beta, variance = fit.coefficients_if_added(), np.maximum(fit.variance, 0)
+        beta[members] = root @ (self.data.with_response[members] @ root)
+        variance[members] = 1 / (root**2).sum(axis=1)
+        inverse_se = np.sqrt(variance / noise)
+        z = beta * inverse_se
+        strength = max(float(np.mean(beta[members] ** 2)) / noise, LEAST_STRENGTH)
+        signal = strength * variance
+        evidence = _bounded_exp(z**2 / 2 * signal / (1 + signal) - np.log1p(signal) / 2)
+        for member in members:
+            mean = beta[member] * inverse_se
+            alike = _bounded_exp(mean * (z - mean / 2)) + _bounded_exp(-mean * (z + mean / 2))
+            alike[member] = 0
+            evidence += alike / 2
+        probability = evidence / (evidence + (self.p - len(members) + 1))
+        ridge = (variance + 1 / strength) / probability - variance
+        ridge[members] = variance[members] * np.maximum(SURE / probability[members] - 1, 0)
+        return np.where(variance > COLLINEAR, probability, 0), ridge
 
     def _starting_sets(self, ranked: list[int]) -> list[list[int]]:
         """The top columns, and the top two with the column that all of them explain best.
@@ -142,6 +191,11 @@ def _holp(data: Standardized) -> tuple[Floats, Correlations]:
         return np.linalg.solve(gram + ridge, data.with_response), Correlations(data, gram)
     weights = np.linalg.solve(data.columns.T @ data.columns + ridge, data.response)
     return data.columns @ weights, Correlations(data)
+
+
+def _bounded_exp(log_ratio: Floats) -> Floats:
+    """A likelihood ratio, cut off where it is decisive either way."""
+    return np.exp(np.clip(log_ratio, -50, 50))
 
 
 def _running_total(prices: Floats) -> list[float]:

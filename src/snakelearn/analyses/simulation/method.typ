@@ -19,9 +19,18 @@ in size when added alone to those selected. It stops at a repeated set, at $d$ s
 rounds. *HOLP stepwise* ranks the columns, centred and of unit length, by
 $abs(X^top (X X^top + r I)^(-1) y)$ with $r = 0.05$. From the
 top 2, 4, 8 and 16, and from the top 2 with the column that the 16 explain best, it adds and deletes
-columns by their change in RSS. It refits by least squares the set that, of those visited,
+columns by their change in RSS. Its best model is the set that, of those visited,
 has the least value of a modified extended BIC,
 $ "RSS"/sigma^2 + k log F + 2 gamma sum_(j=1)^k log^+ (p/(max(j, 8))), $
 where $log^+$ is the logarithm's positive part, $gamma = 1.28$ and
 $F = max(e^2, ("TSS" - "RSS") slash (k sigma^2))$. All three are given the true
 $sigma$.
+
+HOLP stepwise then gives each column a posterior probability $pi$ of being true, given the rest of
+the best model. A priori its effect is that of another member, with either sign, or is normal with
+the members' mean square, each with odds $1 slash (p - k + 1)$. It keeps the columns with
+$pi > 1 slash 2$, or all with $pi > 0.02$ if the probabilities of the others sum to more than
+$0.15 k$. The fit is least squares with a ridge penalty for each column, which alone would shrink a
+member by the factor $min(1, 3 pi slash 2)$, and a newcomer to $pi$ times its posterior mean under the
+normal prior. An empty best model stays empty. The constants of HOLP stepwise were chosen on
+simulated designs that include the shipped factor design, with seeds other than the shipped one.

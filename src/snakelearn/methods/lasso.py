@@ -113,7 +113,11 @@ class LassoData:
 
     def _penalties(self, alpha: float, factors: Floats | None) -> tuple[Floats, Floats, Floats]:
         """Each column's L1 and ridge penalty for λ = 1, and the L1 penalty that sets the grid."""
-        factors = np.ones(self.x.shape[1]) if factors is None else np.asarray(factors, dtype=float)
+        if factors is None:
+            shares = [[alpha], [1 - alpha], [max(alpha, _LEAST_ALPHA)]]
+            l1, ridge, grid_l1 = np.full((3, self.x.shape[1]), shares, dtype=float)
+            return l1, ridge, grid_l1
+        factors = np.asarray(factors, dtype=float)
         left_out = np.isinf(factors)
         factors = np.where(left_out, 1, factors)
         factors *= len(factors) / (factors.sum() or 1)
@@ -133,7 +137,7 @@ class LassoData:
         sets, (l1, ridge, grid_l1) = self._sets, self._penalties(alpha, factors)
         y_scale = sets.y_scale[:, None]
         if lambdas is None:
-            shares = np.array([relative_grid(rows, len(l1), steps) for rows in sets.rows.tolist()])
+            shares = relative_grid(sets.rows, len(l1), steps)
             grids = shares * (self._largest_penalties(grid_l1)[:, None] * y_scale)
         else:
             grids = np.tile(np.asarray(lambdas, dtype=float), (len(y_scale), 1))

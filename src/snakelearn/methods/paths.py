@@ -1,5 +1,6 @@
 """What every penalised path has in common with glmnet: its grid, its stop and its choice of λ."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
@@ -20,7 +21,7 @@ MOST_EXPLAINED = 0.999
 LEAST_GAIN = 1e-5
 
 _STEPS = np.arange(2 * GRID_SIZE) / (GRID_SIZE - 1)
-_WIDE_GRID, _TALL_GRID = 1e-2**_STEPS, 1e-4**_STEPS
+_GRIDS = np.array([1e-4**_STEPS, 1e-2**_STEPS])  # for a tall table, and for a wide one
 
 
 class Fit(NamedTuple):
@@ -71,9 +72,9 @@ class TunedPath:
         return self.path.fit(self.step(rule))
 
 
-def relative_grid(rows: int, columns: int, steps: int = GRID_SIZE) -> Floats:
-    """The default λ, as shares of the smallest λ that selects nothing."""
-    return (_WIDE_GRID if rows < columns else _TALL_GRID)[:steps]
+def relative_grid(rows: int | Ints, columns: int, steps: int = GRID_SIZE) -> Floats:
+    """The default λ for each count of `rows`, as shares of the smallest λ that selects nothing."""
+    return _GRIDS[:, :steps].take(rows < columns, axis=0)
 
 
 def extending(tune: Callable[[int], TunedPath]) -> TunedPath:
@@ -93,10 +94,25 @@ def tuned(path: Path, losses: Floats, sizes: Ints) -> TunedPath:
     rows = losses.shape[1]
     if rows < 3 * len(sizes):  # such small folds have no spread of their own
         sizes = np.ones(rows, dtype=int)
-    totals = np.add.reduceat(losses, sizes.cumsum() - sizes, axis=1)
-    error = totals.sum(axis=1) / rows
-    variance = (totals / sizes - error[:, None]) ** 2 @ sizes / (rows * (len(sizes) - 1))
-    return TunedPath(path, error, np.sqrt(variance))
+    error, se = np.empty(len(losses)), np.empty(len(losses))
+    _mean_and_se_of_folds(losses, sizes, error, se)
+    return TunedPath(path, error, se)
+
+
+@compiled
+def _mean_and_se_of_folds(losses: Floats, sizes: Ints, error: Floats, se: Floats) -> None:
+    rows, means = losses.shape[1], np.empty(len(sizes))
+    for step in range(len(losses)):
+        first, total, squares = 0, 0.0, 0.0
+        for fold in range(len(sizes)):
+            part = 0.0
+            for i in range(np.uint64(first), np.uint64(first + sizes[fold])):
+                part += losses[step, i]
+            first, total, means[fold] = first + sizes[fold], total + part, part / sizes[fold]
+        error[step] = total / rows
+        for fold in range(len(sizes)):
+            squares += sizes[fold] * (means[fold] - total / rows) ** 2
+        se[step] = math.sqrt(squares / (rows * (len(sizes) - 1)))
 
 
 @compiled

@@ -107,9 +107,11 @@ def test_awkward_table(diagonal):
 
 
 @pytest.mark.parametrize("method", ["glasso_qda", "svm", "kde_biweight", "knn_density"])
-def test_two_rows_one_feature_and_one_method(method):
-    results = compare(make_table([[0], [1]], ["a", "b"]), methods=method, folds=2)
-    assert results.tables["metrics"]["accuracy"].item() == 0  # each fold trains on the other class
+def test_the_smallest_table_with_one_feature_and_one_method(method):
+    with pytest.raises(InputError, match="cannot be both trained on and tested"):
+        compare(make_table([[0], [1]], ["a", "b"]), methods=method, folds=2)
+    results = compare(make_table([[0], [1], [10], [11]], list("aabb")), methods=method, folds=2)
+    assert results.tables["metrics"]["accuracy"].item() == 1
     assert describe(results).finding.startswith("No method")
 
 

@@ -228,7 +228,11 @@ def test_the_default_gaussian_grid_starts_where_training_accuracy_reaches_the_th
         (taxonomy(groups=np.arange(240) % 12), {}, "cannot fill 10 folds"),
         (make_table(np.eye(4), {"a": [0.0, 1, 0, 1], "b": ["x"] * 4}), {}, "only one class of 'b'"),
         (make_table(np.ones((4, 2)), [0.0, 1, 0, 1]), {}, "every feature is constant"),
-        (make_table(np.eye(80), {j: np.arange(80.0) for j in "abcd"}), {}, "at most 300 classes"),
+        (
+            make_table(np.eye(160), {j: np.arange(160.0) // 2 for j in "abcd"}),
+            {},
+            "at most 300 classes",
+        ),
         (make_table(np.ones((2, 5001)), [0.0, 1]), {}, "at most 5,000 features"),
     ],
 )

@@ -56,10 +56,11 @@ def labelled(table: Table, classes: list[str] | None = None, pair: bool = False)
 def class_numbers(table: Table, target: pd.Series, limited: bool = True) -> tuple[Ints, list[str]]:
     """Each row's position among the sorted labels, and the labels as text."""
     y, levels = pd.factorize(target, sort=True)
-    if limited and len(levels) > MAX_CLASSES:
+    if limited and len(levels) > max(2, min(MAX_CLASSES, len(target) / 2)):
         raise table.error(
-            f"the target '{target.name}' has {len(levels):,} different values, and the limit is "
-            f"{MAX_CLASSES} classes. For a measurement, use the analysis `sparse_regression`."
+            f"the target '{target.name}' has {len(levels):,} different values in {len(target):,} "
+            f"rows, and the limit is {MAX_CLASSES} classes, of two rows each on average. For a "
+            "measurement, use the analysis `sparse_regression`."
         )
     return y, [level if isinstance(level, str) else f"{level:.15g}" for level in levels]
 

@@ -11,6 +11,10 @@ from snakelearn.methods.splits import fold_ids, held_out
 def hold_out(table: Table, strata: Ints | None, share: float, rng: np.random.Generator) -> Bools:
     """Marks the held-out rows. Groups and duplicates stay on one side."""
     test = held_out(table.units, strata, share, rng)
+    # One unit gives no standard error, so a small table gives up a larger share.
+    while len(np.unique(table.units[test])) == 1 and share < 0.4:
+        share = min(1.5 * share, 0.4)
+        test = held_out(table.units, strata, share, rng)
     if not test.any():
         raise table.error(
             f"{_units_in_words(table)} are too few to hold out a test set. "
@@ -50,5 +54,7 @@ def require_size(table: Table, analysis: str, rows: int, features: int) -> None:
 
 
 def _units_in_words(table: Table) -> str:
-    what = "distinct rows" if table.groups is None else f"groups of '{table.group_name}'"
-    return f"{len(np.unique(table.units))} {what}"
+    count = len(np.unique(table.units))
+    what = "distinct row" if table.groups is None else "group"
+    of = "" if table.groups is None else f" of '{table.group_name}'"
+    return f"{count} {what}{'s' * (count != 1)}{of}"

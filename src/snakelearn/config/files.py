@@ -1,4 +1,4 @@
-"""Read a config as YAML, from a file or from the command line."""
+"""A config as text: in a file, on the command line, or shown to a reader."""
 
 from pathlib import Path
 from typing import Any
@@ -36,6 +36,20 @@ def typed_options(pairs: list[str]) -> dict[str, Any]:
             value = text
         options[key] = value if isinstance(value, int | list) else text
     return options
+
+
+def as_typed(value: Any) -> str:
+    """A config's value on one line, for a reader. Options left to the data are left out."""
+    if isinstance(value, dict):
+        given = (
+            f"{key}: {as_typed(each)}" for key, each in value.items() if each not in (None, [])
+        )
+        return f"{{{', '.join(given)}}}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(as_typed, value[:30]))}{', …' * (len(value) > 30)}]"
+    if isinstance(value, bool):
+        return str(value).lower()
+    return f"{value:.6g}" if isinstance(value, float) else str(value)
 
 
 class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]

@@ -11,6 +11,7 @@ from pydantic import BaseModel, create_model
 
 from snakelearn import analyses
 from snakelearn.config.dataset import DatasetOptions
+from snakelearn.config.files import as_typed
 from snakelearn.config.project import Settings
 
 _INTRODUCTION = """\
@@ -42,16 +43,16 @@ def json_schema() -> str:
         datasets=(dict[str, DatasetOptions], {}),
         studies=(dict[str, Union[studies]], ...),  # type: ignore[valid-type]  # noqa: UP007
     )
-    return json.dumps(_as_typed(config.model_json_schema()), indent=2)
+    return json.dumps(_with_shorthands(config.model_json_schema()), indent=2)
 
 
-def _as_typed(schema: Any) -> Any:
+def _with_shorthands(schema: Any) -> Any:
     """Widen a schema to the shorthands that the models read: one item for a list, 5 for "5"."""
     if isinstance(schema, list):
-        return [_as_typed(part) for part in schema]
+        return [_with_shorthands(part) for part in schema]
     if not isinstance(schema, dict):
         return schema
-    schema = {key: _as_typed(part) for key, part in schema.items()}
+    schema = {key: _with_shorthands(part) for key, part in schema.items()}
     if schema.get("type") == "array" and "items" in schema:
         shorthand = schema["items"]
     elif schema.get("required") == ["name"]:
@@ -86,7 +87,7 @@ def _section(title: str, schema: dict[str, Any]) -> str:
     for key, field in schema["properties"].items():
         default = "required" if key in schema.get("required", ()) else ""
         if field.get("default") not in (None, []):
-            default = "`" + json.dumps(field["default"]).replace('"', "") + "`"
+            default = f"`{as_typed(field['default'])}`"
         cells = [f"`{key}`", _kind(field), default, field.get("description", "")]
         lines.append("| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |")
     return "\n".join(lines).rstrip() + "\n"
@@ -102,7 +103,7 @@ def _kind(field: dict[str, Any]) -> str:
         return ", ".join(f"`{value}`" for value in values)
     if field.get("type") == "array":
         return f"list of {_kind(field.get('items') or field['prefixItems'][0])}"
-    bounds = [f"{sign} {field[bound]:,}" for bound, sign in _BOUNDS.items() if bound in field]
+    bounds = [f"{sign} {field[bound]:,.10g}" for bound, sign in _BOUNDS.items() if bound in field]
     return f"{_TYPES.get(field.get('type', ''), 'any')} {', '.join(bounds)}".strip()
 
 

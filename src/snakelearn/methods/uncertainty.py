@@ -20,7 +20,9 @@ def mean_and_se(values: Floats | Bools, units: Ints) -> tuple[float, float]:
     if len(sizes) < 2:
         return mean, math.nan
     shifts = np.bincount(unit_of_row, values - mean) / (len(values) - sizes)
-    return mean, math.sqrt(shifts @ shifts * (1 - 1 / len(sizes))) * _widening(sizes)
+    largest = np.abs(shifts).max() or 1.0  # squared errors of a large target would overflow
+    spread = float(largest * np.linalg.norm(shifts / largest))
+    return mean, spread * math.sqrt(1 - 1 / len(sizes)) * _widening(sizes)
 
 
 def widening(units: Ints) -> float:

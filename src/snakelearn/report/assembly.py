@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from snakelearn import analyses
 from snakelearn.analyses.study import Results
+from snakelearn.config.files import as_typed
 from snakelearn.report.blocks import Block, Picture, Section, Tabular, Typeset
 from snakelearn.report.wording import counted
 
@@ -132,13 +133,13 @@ def _provenance(chapters: list[Chapter]) -> list[Block]:
     studies = [
         [
             c.name,
-            _settings({"analysis": c.record["analysis"], **c.record["options"]}),
+            as_typed({"analysis": c.record["analysis"], **c.record["options"]})[1:-1],
             c.record["code"][:8],
         ]
         for c in chapters
     ]
     files = [
-        [file, f"SHA-256 {checksum}. {_settings(dataset['options'] or {})}"]
+        [file, f"SHA-256 {checksum}. {as_typed(dataset['options'] or {})[1:-1]}"]
         for dataset in _datasets(chapters).values()
         for file, checksum in dataset["sha256"].items()
     ]
@@ -159,20 +160,3 @@ def _provenance(chapters: list[Chapter]) -> list[Block]:
     if files:
         blocks.append(Tabular("The data files.", ["File", "Checksum and options"], files, None, 2))
     return blocks
-
-
-def _settings(value: Any) -> str:
-    """Options as one would type them in the config."""
-    if isinstance(value, dict):
-        given = {key: each for key, each in value.items() if each not in (None, [])}
-        nested = {key: _settings(each) for key, each in given.items()}
-        return ", ".join(
-            f"{key}: {{{text}}}" if isinstance(given[key], dict) else f"{key}: {text}"
-            for key, text in nested.items()
-        )
-    if isinstance(value, list):
-        items = [f"{{{_settings(v)}}}" if isinstance(v, dict) else _settings(v) for v in value[:30]]
-        return f"[{', '.join(items)}{', …' if len(value) > 30 else ''}]"
-    if isinstance(value, bool):
-        return str(value).lower()
-    return f"{value:.6g}" if isinstance(value, float) else str(value)

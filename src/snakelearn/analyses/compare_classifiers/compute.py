@@ -35,6 +35,12 @@ def run(study: Study[Options]) -> Results:
     options, methods = study.options, study.options.methods
     table, y, names = labelled(study.table, options.classes)
     _check(table, len(names), options)
+    if sum(len(np.unique(table.units[y == label])) > 1 for label in range(len(names))) < 2:
+        raise table.error(
+            "fewer than two classes have two or more "
+            f"{'groups' if table.group_name else 'distinct rows'}, so they cannot be both trained "
+            "on and tested. Add rows, or remove `group` if it only repeats the classes."
+        )
     folds = make_folds(table, y, options.folds, study.stream("folds"))
 
     predictions = np.empty((len(SCHEMES), len(methods), len(y)), dtype=int)
@@ -76,6 +82,7 @@ def run(study: Study[Options]) -> Results:
         "names": names,
         "target": str(table.targets.columns[0]),
         "features": table.features,
+        "indicators": table.indicators,
         "folds": options.folds,
         "group": table.group_name,
         "one_feature": [method for method in methods if options.uses_one_feature(method)],

@@ -7,6 +7,7 @@ from snakelearn.analyses.compare_classifiers.options import Method
 from snakelearn.analyses.compare_classifiers.training import SVM_TUNING_ROWS, Fitted, Training
 from snakelearn.analyses.study import Results
 from snakelearn.errors import listed
+from snakelearn.methods.bandwidth import BandwidthSearch
 from snakelearn.methods.discriminant import PENALTIES
 from snakelearn.methods.graphical_lasso import partial_correlations
 
@@ -74,10 +75,16 @@ def _add_line(results: Results, training: Training, fits: dict[Method, Fitted]) 
         for name, found in searches.items():
             curve = {"bandwidth": found.tried, "criterion": found.criterion}
             curves.append(pd.DataFrame({"method": method, "class": name} | curve))
+        kernel = "Gaussian" if method == "kde_gaussian" else "biweight"
         if bounded := [name for name, found in searches.items() if found.bounded]:
             results.notes.append(
-                f"Tied values leave the criterion of {method} without a minimum for "
+                f"Tied values leave the criterion of the {kernel} kernel without a minimum for "
                 f"{listed(bounded)}, so the smallest bandwidth allowed is used."
+            )
+        if local := [name for name, found in searches.items() if _passes_over_least(found)]:
+            results.notes.append(
+                f"Tied values pull the criterion of the {kernel} kernel down towards a bandwidth "
+                f"of zero for {listed(local)}, so a local minimum is used."
             )
     results.tables["regions"] = pd.DataFrame(regions, columns=["method", "from", "to", "class"])
     if curves:
@@ -97,3 +104,11 @@ def _add_line(results: Results, training: Training, fits: dict[Method, Fitted]) 
         "bandwidths": bandwidths,
         "stranded": stranded,
     }
+
+
+def _passes_over_least(search: BandwidthSearch) -> bool:
+    if not len(search.tried):
+        return False
+    return bool(
+        abs(search.criterion.argmin() - np.abs(search.tried - search.bandwidth).argmin()) > 1
+    )

@@ -1,19 +1,17 @@
-"""Which classifier wins, and what the fitted ones look like."""
+"""The report's account of which classifier wins."""
 
-import math
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from snakelearn.analyses.compare_classifiers.fits_section import graph_blocks, one_feature_blocks
 from snakelearn.analyses.compare_classifiers.naming import (
-    MOST_GRAPHS,
-    MOST_NODES,
     TITLES,
     capitalised,
-    graph_title,
 )
 from snakelearn.analyses.study import Results
+from snakelearn.errors import listed
 from snakelearn.report.blocks import Block, Picture, Section, Tabular
 from snakelearn.report.wording import (
     LEVEL,
@@ -63,9 +61,9 @@ def describe(results: Results) -> Section:
         _tuning_table(results),
     ]
     if "graphs" in facts:
-        blocks += _graphs(facts)
+        blocks += graph_blocks(facts)
     if "regions" in results.tables:
-        blocks += _one_feature(results)
+        blocks += one_feature_blocks(results)
     return Section(
         title="Classifiers compared",
         question=f"Which classifier best tells the {len(facts['names'])} classes of "
@@ -189,8 +187,8 @@ def _confusions(ranked: pd.DataFrame, facts: dict[str, Any]) -> str:
     if mistakes.max() > 2:
         true, predicted = (facts["names"][at] for at in divmod(mistakes.argmax(), len(counts)))
         text += f" Of those, {mistakes.max():,} are of class '{true}' and taken for '{predicted}'."
-    if missed := int(np.sum(counts.diagonal() == 0)):
-        text += f" It finds no row of {counted(missed, 'class', 'classes')}."
+    if missed := [facts["names"][at] for at in np.flatnonzero(counts.diagonal() == 0)]:
+        text += f" It finds no row of {counted(len(missed), 'class', 'classes')}: {listed(missed)}."
     return text
 
 
@@ -213,61 +211,3 @@ def _tuning_table(results: Results) -> Tabular:
         csv="tuning",
         text_columns=2,
     )
-
-
-def _graphs(facts: dict[str, Any]) -> list[Block]:
-    graphs, features = facts["graphs"][:MOST_GRAPHS], facts["features"]
-    upper = [np.triu(graph["partial"], 1) for graph in graphs]
-    sizes = [
-        f"{np.count_nonzero(edges):,} ({graph_title(graph)})"
-        for graph, edges in zip(graphs, upper, strict=True)
-    ]
-    text = (
-        "An edge of a precision graph joins two features that remain correlated within a class "
-        f"given all the others. Of {math.comb(len(features), 2):,} possible edges, the fits keep "
-        f"{joined(sizes)}."
-    )
-    if upper[0].any():
-        first, second = divmod(np.abs(upper[0]).argmax(), len(features))
-        text += (
-            f" The strongest edge of the first joins '{features[first]}' and "
-            f"'{features[second]}', with partial correlation {number(upper[0][first, second], 2)}."
-        )
-    caption = "Precision graphs on all the rows. Wider lines are stronger partial correlations."
-    if len(features) > MOST_NODES:
-        caption += f" Only the {MOST_NODES} features with the strongest edges are drawn."
-    if len(facts["graphs"]) > MOST_GRAPHS:
-        caption += " The graphs of the other classes are in edges.csv."
-    return [
-        f"{text} The penalty is tuned to classify well, so an edge is not a test of dependence.",
-        Picture("graphs", caption, "Features on a circle, joined where the precision is not zero."),
-    ]
-
-
-def _one_feature(results: Results) -> list[Block]:
-    facts, blocks = results.facts, list[Block]()
-    pieces = results.tables["regions"].groupby("method", sort=False).size()
-    text = (
-        f"Over the range drawn, the rules cut '{facts['feature']}' into "
-        f"{joined(f'{count} ({TITLES[method]})' for method, count in pieces.items())} intervals."
-    )
-    if facts["densities"]:
-        blocks.append(
-            Picture(
-                "bandwidths",
-                f"The least-squares criterion of each class's density of '{facts['feature']}'. "
-                "Markers show the chosen bandwidths.",
-                "For each kernel, one curve a class of the criterion against the bandwidth.",
-            )
-        )
-        text += (
-            " A biweight density is zero beyond 2.65 bandwidths from its data, and a Gaussian one "
-            "rounds to zero beyond 39. Where every density is zero, the Bayes rule has no answer, "
-            "and the class of the nearest training value is predicted."
-        )
-        shares = [f"{percent(s)} for {TITLES[m]}" for m, s in facts["stranded"].items() if s]
-        text += f" Of the range drawn, that covers {joined(shares) if shares else 'none'}."
-    curves = "Each class's density times its prior; the highest curve wins. " * len(blocks)
-    caption = f"{curves}Bands show the class that each rule predicts, above the observed values."
-    alt = f"The predicted class along '{facts['feature']}', as a coloured band for each rule."
-    return [*blocks, text, Picture("regions", caption, alt)]

@@ -8,7 +8,7 @@ from snakelearn.report.kernels import NAMES, kernel_in_words, kernel_title
 from snakelearn.report.wording import LEVEL, counted, is_tie, joined, p_value, percent, with_se
 
 _PAIRS_SHOWN = 5
-_LONGEST_FINDING = 260
+_LONGEST_FINDING = 290
 
 
 def describe(results: Results) -> Section:
@@ -29,15 +29,22 @@ def describe(results: Results) -> Section:
         f"{_comparison(plane)} {_comparison(space)}",
     ]
     finding = _verdict(plane)
-    if len(results.tables["pairs"]) > 1:
-        finding += f" The hardest pair there is {joined(facts['pair'])}."
+    if plane.error.min() >= facts["guessing_error"]:
+        finding += (
+            f" Guessing the commonest class does as well ({percent(facts['guessing_error'], 0)})."
+        )
+    several_pairs = len(results.tables["pairs"]) > 1
+    if several_pairs:
+        if (ties := _ties_with_hardest(results)) < 3:
+            finding += f" The hardest pair there is {joined(facts['pair'])}"
+            finding += f", tied with {counted(ties, 'other')}." if ties else "."
         blocks += [_hardest_pair(results), _pair_table(results)]
     if len(longer := f"{finding} {_verdict(space)}") < _LONGEST_FINDING:
         finding = longer
     return Section(
         "Kernel principal components",
-        "Do kernel principal components separate the classes better than ordinary ones, and "
-        "which two classes are hardest to tell apart?",
+        "Do kernel principal components separate the classes better than ordinary ones"
+        f"{', and which two classes are hardest to tell apart' * several_pairs}?",
         finding,
         blocks,
     )
@@ -53,7 +60,7 @@ def _outcome(row: pd.Series, other: pd.Series, p: float) -> str:
 
 def _verdict(rows: pd.DataFrame) -> str:
     first, *others = (row for _, row in rows.iterrows())
-    opening = f"On {first.components} components,"
+    opening = f"On {'up to ' * (first.components > 2)}{first.components} components,"
     if not others:
         return f"{opening} {_method(first.kernel)} errs on {percent(first.error, 0)}."
     by_outcome: dict[str, list[str]] = {}
@@ -83,9 +90,9 @@ def _separation_table(results: Results) -> Tabular:
     separation = results.tables["separation"].sort_values("components", kind="stable")
     return Tabular(
         "In percent, with standard errors: the share of the feature space's variance that the "
-        "components keep, the share of theirs that lies between classes, and the error of a vote "
-        f"among {results.facts['neighbours']} nearest neighbours. A kernel with fewer "
-        "components uses all that it has.",
+        "components keep, the share of the components' variance that lies between classes, and "
+        f"the error of a vote among {results.facts['neighbours']} nearest neighbours. A kernel "
+        "with fewer components uses all that it has.",
         ["Kernel", "Components", "Variance kept", "Between classes", "Error"],
         [
             [
@@ -101,13 +108,16 @@ def _separation_table(results: Results) -> Tabular:
     )
 
 
-def _hardest_pair(results: Results) -> str:
-    pairs = results.tables["pairs"]
-    hardest, *others = pairs.itertuples()
-    ties = sum(
+def _ties_with_hardest(results: Results) -> int:
+    hardest, *others = results.tables["pairs"].itertuples()
+    return sum(
         is_tie(pair.distance - hardest.distance, math.hypot(pair.distance_se, hardest.distance_se))
         for pair in others
     )
+
+
+def _hardest_pair(results: Results) -> str:
+    hardest, ties = results.tables["pairs"].iloc[0], _ties_with_hardest(results)
     certainty = "Every other pair is clearly further apart."
     if ties:
         certainty = (

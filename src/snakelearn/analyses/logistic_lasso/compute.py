@@ -90,6 +90,8 @@ def _test(study: Study[Options], data: Labelled, results: Results) -> None:
     scores = tuning.fit(options.lambda_rule).predict(impute(table.x[test]))
     constant = np.full_like(scores, np.log(positive.sum() / (~positive).sum()))
     truth, units = y[test] == 1, table.units[test]
+    if truth.all() or not truth.any():
+        results.notes.append(f"The held-out rows are all of the class '{names[int(truth[0])]}'.")
     results.tables["test"] = pd.DataFrame(
         [
             {"model": "logistic_lasso", **_performance(scores, truth, units)},

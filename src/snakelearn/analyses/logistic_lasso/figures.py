@@ -65,5 +65,5 @@ def _agreement(axes: Axes, results: Results) -> None:
     axes.set(
         xlabel=coefficients["reference_from"][0],
         ylabel="snakelearn",
-        title="Coefficients per standard deviation",
+        title="Per standard deviation",
     )

@@ -12,26 +12,14 @@ PRINTED = 30
 
 def describe(results: Results) -> Section:
     first, second = results.facts["classes"]
-    coefficients, ours = results.tables["coefficients"], results.tables["solvers"].iloc[0]
+    coefficients = results.tables["coefficients"]
     software, tuned = coefficients["reference_from"][0], "cv" in results.tables
     gap = (coefficients["estimate"] - coefficients["reference"]).abs().max()
-    finding = (
-        f"At λ = {number(ours['lambda'])} the lasso keeps {ours['selected']:,} of "
-        f"{counted(len(coefficients) - 1, 'feature')}"
-    )
-    if tuned:
-        error = _error(results.tables["test"].iloc[0])
-        finding += f". Tuned and fitted without the held-out rows, it misclassifies {error} of them"
-    finding += (
-        f". The coefficients are within {number(gap, 2)} of {software}'s."
-        if np.isfinite(gap)
-        else "."
-    )
     return Section(
         title="Logistic lasso",
         question=f"Which features tell '{second}' from '{first}', and how close is our solver "
         f"to {software}?",
-        finding=finding,
+        finding=_finding(results, software),
         blocks=[
             *(_tuning(results) if tuned else []),
             *_coefficients(results),
@@ -40,18 +28,42 @@ def describe(results: Results) -> Section:
     )
 
 
-def _error(row: pd.Series) -> str:
-    low, high = percent(row["error_low"]), percent(row["error_high"])
-    return f"{percent(row['error'])} (95% interval {low} to {high})"
+def _finding(results: Results, software: str) -> str:
+    features, ours = results.tables["coefficients"][1:], results.tables["solvers"].iloc[0]
+    text = f"At λ = {number(ours['lambda'])} the lasso keeps {ours['selected']:,} of "
+    text += counted(len(features), "feature")
+    if ours["selected"] > 0 and not results.facts["image_shape"]:
+        text += f", led by {joined(_largest(features)['term'])}"
+    if "test" in results.tables:
+        model, baseline = (row for _, row in results.tables["test"].iterrows())
+        text += (
+            f". Refitted without the held-out rows, it misclassifies {percent(model['error'])} of "
+            f"them and {_against_guessing(results)} guessing ({percent(baseline['error'])})"
+        )
+    # Per standard deviation, so that the features' units do not matter.
+    gap = np.abs(features["per_sd"] - results.facts["reference_per_sd"][1:]).max()
+    if np.isfinite(gap):
+        text += f". Its standardised coefficients are within {number(gap, 2)} of {software}'s"
+    return f"{text}."
+
+
+def _largest(features: pd.DataFrame) -> pd.DataFrame:
+    kept = features[features["estimate"] != 0]
+    return kept.loc[kept["per_sd"].abs().nlargest(3).index]
+
+
+def _against_guessing(results: Results) -> str:
+    if not results.facts["p_value"] < LEVEL:
+        return "ties with"
+    model, baseline = results.tables["test"]["error"]
+    return "beats" if model < baseline else "does worse than"
 
 
 def _tuning(results: Results) -> list[Block]:
     facts, curve, test = results.facts, results.tables["cv"], results.tables["test"]
     best, lean = (curve[curve["rule"].str.contains(rule)].iloc[0] for rule in ("min", "1se"))
     model, baseline = test.iloc[0], test.iloc[1]
-    verdict = "ties with"
-    if facts["p_value"] < LEVEL:
-        verdict = "beats" if model["error"] < baseline["error"] else "does worse than"
+    verdict = _against_guessing(results)
     return [
         Heading("Choosing the penalty"),
         f"In {facts['folds']}-fold cross-validation on {counted(facts['rows'], 'row')}, "
@@ -94,7 +106,7 @@ def _tuning(results: Results) -> list[Block]:
 def _coefficients(results: Results) -> list[Block]:
     facts, features = results.facts, results.tables["coefficients"][1:]
     kept = features[features["estimate"] != 0]
-    largest = kept.loc[kept["per_sd"].abs().nlargest(3).index]
+    largest = _largest(features)
     text = f"The fit to {counted(facts['rows'], 'row')} sets every coefficient to zero at this λ."
     if len(kept):
         sizes = joined(f"{row.term} ({number(row.per_sd, 2)})" for row in largest.itertuples())

@@ -17,7 +17,7 @@ def describe(results: Results) -> Section:
     floor = ""
     if (tests.p_value == 1 / (1 + permutations)).all():
         floor = (
-            f" No permutation reaches the observed statistic, so p is at its floor of "
+            f"No permutation reaches the observed statistic, so p is at its floor of "
             f"1/{1 + permutations:,}, and the distance from the null says more."
         )
     blocks: list[Block] = [
@@ -25,7 +25,7 @@ def describe(results: Results) -> Section:
         f"{facts['counts'][1]:,} of class {second}{origin}, under "
         f"{joined(map(kernel_in_words, facts['kernels']))}.",
         _test_table(tests, permutations),
-        _verdict(results) + floor,
+        floor or _verdict(results),
         Picture(
             "null",
             "The statistic under permuted labels, and as observed.",
@@ -89,7 +89,7 @@ def _test_table(tests: pd.DataFrame, permutations: int) -> Tabular:
                 number(test.statistic),
                 number(test.null_sd, 2),
                 number(test.z),
-                f"{test.p_value:.2g}",
+                f"{test.p_value:.3g}",
             ]
             for test in tests.itertuples()
         ],
@@ -103,6 +103,8 @@ def _reach(by_kernel: list[pd.DataFrame]) -> str:
         enough = rows["size"][rows.power >= _GOOD_POWER]
         when = f"by {enough.min()} rows a class" if len(enough) else "at no size tried"
         kernels_at.setdefault(when, []).append(f"the {NAMES[rows.kernel.iloc[0]]} kernel")
+    if list(kernels_at) == ["at no size tried"]:
+        return f"Power stays under {percent(_GOOD_POWER, 0)} at every size tried."
     reached = (
         f"{when} under {joined(kernels)}" if len(kernels_at) > 1 else when
         for when, kernels in kernels_at.items()

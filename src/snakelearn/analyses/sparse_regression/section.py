@@ -6,6 +6,7 @@ import pandas as pd
 from snakelearn.analyses.simulation.names import in_sentence
 from snakelearn.analyses.sparse_regression.names import NAMES
 from snakelearn.analyses.study import Results
+from snakelearn.arrays import Floats, Ints
 from snakelearn.report.blocks import Block, Heading, Picture, Section, Tabular
 from snakelearn.report.wording import NOT_AVAILABLE, counted, is_tie, joined, number, with_se
 
@@ -15,7 +16,12 @@ MOST_LISTED = 6
 
 def describe(results: Results) -> Section:
     test = results.tables["test"].set_index("method")
-    finding = _finding(test[:-1])
+    finding = _finding(test[:-1], results.facts["test_rows"])
+    terms, _, _, always = _selected(results)
+    if len(always) and _beats_the_mean(test[:-1]):
+        finding += (
+            f" Of the features, {joined(terms[always[:3]])} weigh{'s' * (len(always) == 1)} most."
+        )
     return Section(
         title="Sparse regression",
         question=f"Which features predict '{results.facts['target']}', and how well?",
@@ -32,12 +38,20 @@ def _ties(rows: pd.DataFrame, column: str) -> pd.Index:
     return rows.index[[is_tie(*pair) for pair in rows[[column, f"{column}_se"]].to_numpy()]]
 
 
-def _finding(methods: pd.DataFrame) -> str:
+def _beats_the_mean(methods: pd.DataFrame) -> bool:
+    best = methods.loc[methods["mse"].idxmin()]
+    return best["gain"] > 0 and not is_tie(best["gain"], best["gain_se"])
+
+
+def _finding(methods: pd.DataFrame, test_rows: int) -> str:
     name = methods["mse"].idxmin()
     best, others = methods.loc[name], methods.drop(name)
     r2 = f"held-out R² of {with_se(best['r2'], best['r2_se'])}"
-    if best["gain"] < 0 or is_tie(best["gain"], best["gain_se"]):
-        return f"No method predicts clearly better than the mean: the best has a {r2}."
+    if not _beats_the_mean(methods):
+        return (
+            f"No method predicts clearly better than the mean: the best held-out R², "
+            f"{number(round(best['r2'], 2))}, rests on {counted(test_rows, 'row')}."
+        )
     tied = _ties(others, "excess")
     if others.empty:
         return f"{NAMES[name]} beats the mean, with a {r2}."
@@ -60,7 +74,9 @@ def _prediction(results: Results, test: pd.DataFrame) -> list[Block]:
     )
     others = methods.drop(best)
     tied = _ties(others, "excess")
-    if len(tied):
+    if np.isnan(test["mse_se"][best]):
+        text += " One held-out group gives no standard error, so the methods cannot be ranked."
+    elif len(tied):
         text += f" Row by row, it is within two standard errors of {_named(tied)}, which is a tie."
     if len(tied) < len(others):
         text += f" It is clearly better than {_named(others.drop(tied).index)}."
@@ -97,13 +113,20 @@ def _prediction(results: Results, test: pd.DataFrame) -> list[Block]:
     ]
 
 
-def _selection(results: Results) -> list[Block]:
+def _selected(results: Results) -> tuple[np.ndarray, Floats, Ints, Ints]:
+    """The features, their sizes, and those that any and all methods select, largest first."""
     coefficients, methods = results.tables["coefficients"], results.tables["models"]["method"]
     # Indexed [feature, method], without the intercept.
     sizes = coefficients["per_sd"].to_numpy().reshape(len(methods), -1).T[1:]
     terms = coefficients["term"].to_numpy()[1 : 1 + len(sizes)]
     order = np.argsort(-np.abs(sizes).mean(axis=1), kind="stable")
     ever, always = (order[keeps(sizes[order] != 0, axis=1)] for keeps in (np.any, np.all))
+    return terms, sizes, ever, always
+
+
+def _selection(results: Results) -> list[Block]:
+    terms, sizes, ever, always = _selected(results)
+    methods = results.tables["models"]["method"]
     fitted = f"Fitted to all {results.facts['rows']:,} rows,"
     if not len(ever):
         return [Heading("Selected features"), f"{fitted} no method selects any feature."]

@@ -197,6 +197,7 @@ def _confusions(results: Results) -> str:
     found = cells[cells["true"] == cells["predicted"]].set_index("true")["count"]
     missed = list(by_class.index[(by_class > 0) & (found == 0)])
     if missed:
-        which = f"class {' or '.join(missed)}" if len(missed) < 5 else f"{len(missed)} classes"
+        which = f"class{'es' * (len(missed) > 1)} {joined(missed)}"
+        which = which if len(missed) < 5 else f"{len(missed)} classes"
         text += f" It recognises no test row of {which}."
     return text

@@ -20,7 +20,9 @@ def describe(results: Results) -> Section:
     where = "of the grid" if "plane" in facts else "of the rows"
     alike = np.mean((values["dual"] > 0) == (values["primal"] > 0))
     moved = np.mean((values["dual"] > 0) != (values["unweighted"] > 0))
-    verdict = "agree" if abs(facts["gap"]) <= _LARGEST_GAP else "do not agree"
+    verdict = "do not agree"
+    if abs(facts["gap"]) <= _LARGEST_GAP:
+        verdict = "agree" if alike >= 0.99 else "agree only in their objectives"
     agreement = (
         f"The primal and the dual {verdict}: their relative gap is {number(facts['gap'], 1)}, and "
         f"they classify {percent(alike, 2)} {where} alike."

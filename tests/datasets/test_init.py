@@ -125,3 +125,10 @@ def test_an_unsuitable_table_writes_nothing(init, columns, options, message):
     with pytest.raises(InputError, match=message):
         init(columns, **options)
     assert not Path("study.yaml").exists()
+
+
+def test_a_group_for_each_class_is_refused_and_never_guessed(init):
+    columns = {"y": [f"kind{k}" for k in range(20)], "site": [f"site{k}" for k in range(20)]}
+    with pytest.raises(InputError, match="Each class of 'y' lies in one group of 'site'"):
+        init(columns, group="site")
+    assert init(columns).datasets["t"].group is None

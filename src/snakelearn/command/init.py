@@ -56,7 +56,8 @@ def _with_likely_group(prepared: Prepared, entry: dict[str, Any]) -> Prepared | 
         try:
             options = checked(DatasetOptions, entry | {"group": column})
             grouped = prepare(prepared.table.name, options)
-        except InputError:  # such as gaps in the column
+            suggest(grouped.table)
+        except InputError:  # such as gaps in the column, or one group for each class
             continue
         if len(set(grouped.table.units)) >= _FEWEST_GUESSED_GROUPS:
             return grouped

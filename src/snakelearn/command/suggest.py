@@ -150,6 +150,13 @@ def _obstacle(table: Table, analysis: str, size: Size) -> str | None:
             return f"`{analysis}` takes at most {limit:,} {what}, and there are {count:,}."
     if analysis == "multilabel" and size.classes > multilabel.MAX_CLASSES_IN_ALL:
         return f"`multilabel` takes at most {multilabel.MAX_CLASSES_IN_ALL} classes in all."
+    if table.groups is not None and analysis != "sparse_regression":
+        for target, column in table.targets.items():
+            if pd.Series(table.groups).groupby(column).nunique().max() == 1:
+                return (
+                    f"Each class of '{target}' lies in one group of '{table.group_name}', so none "
+                    "can be both trained on and tested. Correct or remove `group`."
+                )
     if analysis in ("logistic_lasso", "mmd"):
         y, names = class_numbers(table, table.targets.iloc[:, 0])
         for number, name in enumerate(names):

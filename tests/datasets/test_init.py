@@ -40,7 +40,7 @@ def analyses_of(config):
     [
         (["u", "v", "w"], FOR_CLASSES),
         ([0, 1], FOR_CLASSES | {"logistic_lasso", "mmd"}),
-        (["u"] * 59 + ["v"], FOR_CLASSES),
+        (["u"] * 58 + ["v"] * 2, FOR_CLASSES),
         ([3, 4, 5, 6], FOR_CLASSES | {"sparse_regression"}),
         ([0.5, 1.5, 2.5], {"sparse_regression"}),
         (range(40), {"sparse_regression"}),
@@ -129,6 +129,11 @@ def test_an_unsuitable_table_writes_nothing(init, columns, options, message):
 
 def test_a_group_for_each_class_is_refused_and_never_guessed(init):
     columns = {"y": [f"kind{k}" for k in range(20)], "site": [f"site{k}" for k in range(20)]}
-    with pytest.raises(InputError, match="Each class of 'y' lies in one group of 'site'"):
+    with pytest.raises(InputError, match="classes of 'y' have two or more groups of 'site'"):
         init(columns, group="site")
     assert init(columns).datasets["t"].group is None
+
+
+def test_two_classes_of_which_one_is_a_single_row_are_refused(init):
+    with pytest.raises(InputError, match="classes of 'y' have two or more distinct rows"):
+        init({"y": ["rare", *["usual"] * 59]})

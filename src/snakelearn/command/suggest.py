@@ -66,10 +66,9 @@ class Suggestion(NamedTuple):
 def suggest(table: Table) -> list[Suggestion]:
     units = len(np.unique(table.units))
     if units < FEWEST_UNITS:
-        what = "distinct rows" if table.groups is None else f"groups of '{table.group_name}'"
         raise table.error(
-            f"{units} {what} are too few to fill cross-validation folds and a test set. "
-            f"Add rows, so that there are at least {FEWEST_UNITS}."
+            f"{units} {_unit_name(table)} are too few to fill cross-validation folds and a test "
+            f"set. Add rows, so that there are at least {FEWEST_UNITS}."
         )
     suggestions = [_fitted(table, analysis, units) for analysis in _suitable(table)]
     if not any(suggestion.active for suggestion in suggestions):
@@ -150,12 +149,14 @@ def _obstacle(table: Table, analysis: str, size: Size) -> str | None:
             return f"`{analysis}` takes at most {limit:,} {what}, and there are {count:,}."
     if analysis == "multilabel" and size.classes > multilabel.MAX_CLASSES_IN_ALL:
         return f"`multilabel` takes at most {multilabel.MAX_CLASSES_IN_ALL} classes in all."
-    if table.groups is not None and analysis != "sparse_regression":
+    if analysis != "sparse_regression":
+        needed = 1 if analysis == "multilabel" else 2  # one rare label need not stop the others
         for target, column in table.targets.items():
-            if pd.Series(table.groups).groupby(column).nunique().max() == 1:
+            if (pd.Series(table.units).groupby(column).nunique() > 1).sum() < needed:
+                fix = "Add rows." if table.groups is None else "Add groups, or remove `group`."
                 return (
-                    f"Each class of '{target}' lies in one group of '{table.group_name}', so none "
-                    "can be both trained on and tested. Correct or remove `group`."
+                    f"Too few classes of '{target}' have two or more {_unit_name(table)}, so they "
+                    f"cannot be both trained on and tested. {fix}"
                 )
     if analysis in ("logistic_lasso", "mmd"):
         y, names = class_numbers(table, table.targets.iloc[:, 0])
@@ -163,3 +164,7 @@ def _obstacle(table: Table, analysis: str, size: Size) -> str | None:
             if len(np.unique(table.units[y == number])) < 3:
                 return f"`{analysis}` needs more independent rows of the class '{name}'."
     return None
+
+
+def _unit_name(table: Table) -> str:
+    return "distinct rows" if table.groups is None else f"groups of '{table.group_name}'"

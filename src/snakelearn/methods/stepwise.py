@@ -5,7 +5,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from snakelearn.arrays import Floats, Ints
+from snakelearn.arrays import Bools, Floats, Ints
+from snakelearn.compiling import compiled
 from snakelearn.methods.correlations import (
     COLLINEAR,
     EXACT,
@@ -167,19 +168,31 @@ class HolpStepwise:
         kept = np.ones(len(members), dtype=bool)
         least, best, stale = criterion(rss, len(members)), members, 0
         for size in reversed(range(len(members))):
-            rises = np.divide(beta**2, inverse.diagonal(), np.full(len(kept), np.inf), where=kept)
-            weakest = rises.argmin()
-            rss += rises[weakest]
-            kept[weakest] = False
-            shift = inverse[weakest] / inverse[weakest, weakest]
-            beta -= beta[weakest] * shift
-            inverse -= shift[:, None] * inverse[weakest]
+            rss += _delete_weakest(inverse, beta, kept)
             stale += 1
             if (score := criterion(rss, size)) < least:
                 least, best, stale = score, members[kept], 0
             if stale == PATIENCE:
                 break
         return least, sorted(best.tolist())
+
+
+@compiled
+def _delete_weakest(inverse: Floats, beta: Floats, kept: Bools) -> float:
+    """Sweeps the weakest of the `kept` columns out of a fit, in place. Returns the rise in RSS."""
+    weakest, least = 0, math.inf
+    for j in range(len(beta)):
+        rise = beta[j] * beta[j] / inverse[j, j]
+        if kept[j] and rise < least:
+            weakest, least = j, rise
+    kept[weakest] = False
+    for i in range(len(beta)):
+        if kept[i]:
+            shift = inverse[weakest, i] / inverse[weakest, weakest]
+            beta[i] -= beta[weakest] * shift
+            for j in range(len(beta)):
+                inverse[i, j] -= shift * inverse[weakest, j]
+    return least
 
 
 def _holp(data: Standardized) -> tuple[Floats, Correlations]:

@@ -4,7 +4,7 @@ seed: 1
 results: results/demo
 
 studies:
-  digits-svm: {analysis: svm_cv, dataset: digits, classes: [3, 8]}
+  digits-svm: {analysis: svm_cv, dataset: digits}
 
   mixture-weighted-svm: {analysis: weighted_svm, dataset: simulated-mixture, weights: weight}
   mixture-embedding: {analysis: mean_embedding, dataset: simulated-mixture}

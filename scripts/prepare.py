@@ -24,8 +24,9 @@ def main(job: Job) -> None:
         table = import_module("snakelearn.datasets.prepare").prepare_table(job.name, options)
         check_unchanged(job, "It changed during the run: run again.")
     store(table, Path(job.table))
+    size = Size(len(table.x), len(table.features), int(table.targets.nunique().sum()))
     with replacing(Path(job.size)) as draft:
-        draft.write_text(json.dumps(Size(*table.x.shape, int(table.targets.nunique().sum()))))
+        draft.write_text(json.dumps(size))
 
 
 def check_unchanged(job: Job, advice: str) -> None:

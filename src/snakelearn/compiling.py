@@ -9,6 +9,7 @@ from typing import Any, TypeVar, cast
 import numba
 from filelock import FileLock
 from llvmlite import binding
+from numba.core.codegen import CPUCodeLibrary
 
 from snakelearn.cache import cache_folder
 from snakelearn.fingerprint import code_fingerprint, digest
@@ -34,7 +35,7 @@ def compiled(function: Function) -> Function:
     finally:
         numba.config.CACHE_DIR = default_folder  # type: ignore[attr-defined]
     if not numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
-        dispatcher.compile = partial(_in_turn, folder / "compile.lock", dispatcher.compile)
+        dispatcher.compile = partial(_in_turn, folder / "compile.lock", dispatcher.compile)  # type: ignore[method-assign]
     return cast(Function, dispatcher)
 
 
@@ -42,6 +43,22 @@ def _in_turn(lock: Path, load_or_compile: Callable[[Any], Any], signature: Any) 
     # A singleton, because compiling a function also compiles those that it calls.
     with FileLock(lock, is_singleton=True):
         return load_or_compile(signature)
+
+
+def _with_private_callees(library: Any) -> None:
+    """Make each function call its own copy of its callees, so cold and warm caches agree.
+
+    numba optimises a callee again inside its caller, which may reorder its sums, and then binds
+    the call to whichever copy the process loaded first.
+    """
+    for function in library._final_module.functions:
+        if function.linkage == binding.Linkage.linkonce_odr and "snakelearn" in function.name:
+            function.linkage = "internal"
+    _optimise(library)
+
+
+_optimise = CPUCodeLibrary._optimize_final_module
+CPUCodeLibrary._optimize_final_module = _with_private_callees  # type: ignore[method-assign]
 
 
 @cache

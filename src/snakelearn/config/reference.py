@@ -34,7 +34,7 @@ _BOUNDS = {"minimum": "≥", "exclusiveMinimum": ">", "maximum": "≤", "exclusi
 
 def json_schema() -> str:
     studies = tuple(
-        create_model(name, __base__=model, analysis=(Literal[name], ...))
+        create_model(name, __base__=model, analysis=(Literal[name], ...))  # type: ignore[arg-type]
         for name, model in _analysis_models().items()
     )
     config = create_model(
@@ -65,9 +65,9 @@ def _with_shorthands(schema: Any) -> Any:
 
 
 def markdown() -> str:
-    models = {"Top level": Settings, "A data set": DatasetOptions}
+    models: dict[str, type[BaseModel]] = {"Top level": Settings, "A data set": DatasetOptions}
     models |= {f"`{name}`": model for name, model in _analysis_models().items()}
-    parts, shared = [_INTRODUCTION], {}
+    parts, shared = [_INTRODUCTION], dict[str, Any]()
     for title, model in models.items():
         schema = model.model_json_schema()
         parts.append(_section(title, schema))

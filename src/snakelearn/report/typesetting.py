@@ -4,7 +4,6 @@ import base64
 import json
 import re
 import shutil
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -16,6 +15,8 @@ from snakelearn.fingerprint import PACKAGE
 TEMPLATE = Path(__file__).with_name("template")
 # The one warning that says nothing about this document.
 _EXPECTED_WARNING = "html export is under active development"
+_INLINE_MATH = re.compile(rb"<math>(?:(?!<mtable).)*?</math>")
+_BRACKET = re.compile(r"<mo>([][(){}|]|‖)</mo>".encode())
 
 
 def typeset(document: dict[str, Any], results: Path) -> dict[str, bytes]:
@@ -53,8 +54,9 @@ def _bring_files(document: dict[str, Any], results: Path, root: Path) -> None:
 
 def _tame_brackets(html: bytes) -> bytes:
     """Browsers stretch a bracket around any subscript, which tears lines of text apart."""
-    plain = partial(re.sub, rb"<mo>([][(){}|]|\xe2\x80\x96)</mo>", rb'<mo stretchy="false">\1</mo>')
-    return re.sub(rb"<math>(?:(?!<mtable).)*?</math>", lambda inline: plain(inline[0]), html)
+    return _INLINE_MATH.sub(
+        lambda math: _BRACKET.sub(rb'<mo stretchy="false">\1</mo>', math[0]), html
+    )
 
 
 def _compile(compiler: Any, suffix: str) -> bytes:

@@ -1,3 +1,5 @@
+from typing import Any
+
 import pandas as pd
 
 from snakelearn.analyses.study import Results
@@ -9,7 +11,7 @@ def describe(results: Results) -> Section:
     facts, errors = results.facts, results.tables["errors"]
     best = errors.loc[facts["best"]]
     shape, larger = facts["image"].shape, facts["images"][facts["best"]].shape
-    ties = sum(map(is_tie, errors.excess_mse, errors.excess_mse_se)) - 1
+    ties = sum(map(_ties_with_best, errors.itertuples())) - 1
     finding = (
         f"Leave-one-out error is least, {number(best.rmse, 2)} against the pixels' standard "
         f"deviation of {number(facts['spread'], 2)}, at ρ = {number(best.rho, 2)} and "
@@ -82,7 +84,8 @@ def _table(results: Results) -> Tabular:
     shown = results.tables["errors"].loc[sorted(facts["images"])]
     return Tabular(
         "The pictured fits: effective degrees of freedom, and root mean squared leave-one-out "
-        "error with its standard error. The last column is a paired comparison with the best.",
+        "error with its standard error. The last column is a paired comparison with the best, "
+        "in which a gap under 1% is a tie.",
         ["ρ", "λ", "Degrees of freedom", "Error", "Against the best"],
         [
             [
@@ -100,4 +103,9 @@ def _table(results: Results) -> Tabular:
 
 
 def _standing(fit: pd.Series) -> str:
-    return "tie" if is_tie(fit.excess_mse, fit.excess_mse_se) else "worse"
+    return "tie" if _ties_with_best(fit) else "worse"
+
+
+def _ties_with_best(fit: Any) -> bool:
+    """Nearly equal fits differ by a tiny amount with a tinier standard error."""
+    return is_tie(fit.excess_mse, fit.excess_mse_se) or fit.excess_mse < 0.02 * fit.rmse**2

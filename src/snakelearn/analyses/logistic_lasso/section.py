@@ -37,8 +37,9 @@ def _finding(results: Results, software: str) -> str:
     if "test" in results.tables:
         model, baseline = (row for _, row in results.tables["test"].iterrows())
         text += (
-            f". Refitted without the held-out rows, it misclassifies {percent(model['error'])} of "
-            f"them and {_against_guessing(results)} guessing ({percent(baseline['error'])})"
+            f". Refitted without {counted(results.facts['test_rows'], 'held-out row')}, it "
+            f"misclassifies {percent(model['error'])} of them and {_against_guessing(results)} "
+            f"guessing ({percent(baseline['error'])})"
         )
     # Per standard deviation, so that the features' units do not matter.
     gap = np.abs(features["per_sd"] - results.facts["reference_per_sd"][1:]).max()

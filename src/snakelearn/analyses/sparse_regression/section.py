@@ -50,7 +50,7 @@ def _finding(methods: pd.DataFrame, test_rows: int) -> str:
     if not _beats_the_mean(methods):
         return (
             f"No method predicts clearly better than the mean: the best held-out R², "
-            f"{number(round(best['r2'], 2))}, rests on {counted(test_rows, 'row')}."
+            f"{number(round(best['r2'], 2))}, is within what chance allows on {test_rows:,} rows."
         )
     tied = _ties(others, "excess")
     if others.empty:

@@ -6,6 +6,7 @@ import resource
 import shutil
 import subprocess
 import time
+import warnings
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
@@ -63,6 +64,7 @@ _forked_work: tuple[Case, Callable[[Any], Any]]
 
 def _measure_here() -> Measurement:
     case, contender = _forked_work
+    warnings.simplefilter("ignore")  # peers warn of slow convergence by the hundred
     try:
         contender(case.make(True))
     except ImportError as error:

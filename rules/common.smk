@@ -9,6 +9,7 @@ SOURCES = Path(str(workflow.current_basedir)).parent / "src"
 if (SOURCES / "snakelearn").is_dir():
     sys.path.insert(0, str(SOURCES))
 
+from snakelearn.config.files import read_config
 from snakelearn.datasets.catalog import PUBLISHED
 from snakelearn.errors import InputError
 from snakelearn.workflow import commands, resources
@@ -24,6 +25,9 @@ JOB = "{params.command} 2> {log[0]:q} || (cat {log[0]:q} >&2; exit 1)"
 config_files = [*workflow.configfiles, *workflow.overwrite_configfiles]
 config_folder = Path(config_files[-1]).parent if config_files else Path()
 try:
+    for file in map(Path, workflow.overwrite_configfiles):
+        if file.suffix != ".json":
+            read_config(file)  # Snakemake has read it, but lets a repeated key through
     plan = make_plan(config, config_folder.absolute(), Path(workflow.workdir_init))
 except InputError as error:
     raise WorkflowError(marked(str(error))) from None

@@ -79,3 +79,10 @@ def test_the_schema_knows_every_analysis(fresh):
         validate(json.loads(json.dumps(read_config(CHECKOUT / name))), schema)
     with pytest.raises(ValidationError):
         validate({"studies": {"s": {"analysis": "svm_cv", "dataset": "zip", "fodls": 3}}}, schema)
+
+
+def test_snakemake_itself_refuses_a_study_named_twice(fresh):
+    command = fresh.command("--dry-run")
+    with (fresh.folder / "my.yaml").open("a") as config:
+        config.write("  svm: {analysis: theory}\n")
+    assert "the key 'svm' stands here a second time" in fresh.call(command, succeeds=False)

@@ -30,8 +30,9 @@ def split_config(words: list[str]) -> tuple[Path | None, list[str]]:
 
 
 def run(config: Path | None, words: list[str]) -> int:
-    values = read_config(config or HOME / "config.yaml")
     known, others = _flags_that_matter().parse_known_args(words)
+    files = known.configfile or [config or HOME / "config.yaml"]
+    values = {key: value for file in files for key, value in read_config(file).items()}
     command = [sys.executable, "-m", "snakemake"]
     command += ["--configfile", str(config.absolute())] if config else []
     command += ["--cores", "all", "--snakefile", str(HOME / "Snakefile")]
@@ -44,7 +45,7 @@ def run(config: Path | None, words: list[str]) -> int:
     if known.profile or any(word.startswith("-") for word in others):
         status = subprocess.run(command, env=environment, check=False).returncode
     else:
-        if not config and not others and Path("study.yaml").is_file():
+        if not (config or known.configfile or others) and Path("study.yaml").is_file():
             print("Running the shipped studies. For yours, name study.yaml.", file=sys.stderr)
         status = follow(command, environment, values.get("studies") or ())
 
@@ -66,6 +67,7 @@ def _flags_that_matter() -> argparse.ArgumentParser:
     parser.add_argument("--cores", "-c", nargs="?")
     parser.add_argument("--directory", "-d", default=".")
     parser.add_argument("--config", "-C", nargs="*", default=[])
+    parser.add_argument("--configfile", "--configfiles", nargs="+", type=Path)
     parser.add_argument("--profile")
     return parser
 

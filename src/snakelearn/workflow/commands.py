@@ -92,6 +92,6 @@ def _command(script: str, **job: Any) -> str:
     if len(command) > MAX_COMMAND_BYTES:
         raise InputError(
             f"the config's entry '{job.get('name', 'studies')}' is longer than "
-            f"{MAX_COMMAND_BYTES:,} characters. List columns to `drop`, not thousands of `features`."
+            f"{MAX_COMMAND_BYTES:,} characters. Name columns under `drop`, not `features`."
         )
     return command

@@ -8,7 +8,7 @@ from snakelearn import analyses
 from snakelearn.analyses.study import Part
 from snakelearn.files import replacing, restore, store
 from snakelearn.workflow.csv_files import write_csv
-from snakelearn.workflow.job import Job, run
+from snakelearn.workflow.job import Job
 from snakelearn.workflow.loading import load_study
 from snakelearn.workflow.provenance import study_record, write_json
 from snakelearn.workflow.shards import ShardStore
@@ -27,7 +27,3 @@ def main(job: Job) -> None:
         for name, pieces in tables.items():
             write_csv(pieces, folder / f"{name}.csv")
         write_json(study_record(job, study.data, list(tables)), folder / "provenance.json")
-
-
-if __name__ == "__main__":
-    run(main)

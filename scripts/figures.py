@@ -5,7 +5,7 @@ from pathlib import Path
 from snakelearn import analyses
 from snakelearn.files import replacing, restore
 from snakelearn.plotting.saving import save
-from snakelearn.workflow.job import Job, run
+from snakelearn.workflow.job import Job
 from snakelearn.workflow.stamps import stamping
 
 
@@ -14,7 +14,3 @@ def main(job: Job) -> None:
         folder.mkdir()
         for name, figure in analyses.load(job.analysis, "figures").draw(restore(Path(job.source))):
             save(figure, folder, name)
-
-
-if __name__ == "__main__":
-    run(main)

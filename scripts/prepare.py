@@ -9,7 +9,7 @@ from snakelearn.config.dataset import DatasetOptions
 from snakelearn.errors import InputError
 from snakelearn.files import replacing, store
 from snakelearn.fingerprint import file_checksum
-from snakelearn.workflow.job import Job, run
+from snakelearn.workflow.job import Job
 
 
 def main(job: Job) -> None:
@@ -33,7 +33,3 @@ def check_unchanged(job: Job, advice: str) -> None:
     for path, checksum in job.checksums.items():
         if file_checksum(Path(path)) != checksum:
             raise InputError(f"{path} does not have the expected checksum. {advice}")
-
-
-if __name__ == "__main__":
-    run(main)

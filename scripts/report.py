@@ -6,7 +6,7 @@ from pathlib import Path
 from snakelearn.files import replacing, restore
 from snakelearn.report.assembly import Chapter, captions, document, run_record
 from snakelearn.report.typesetting import typeset
-from snakelearn.workflow.job import Job, run
+from snakelearn.workflow.job import Job
 from snakelearn.workflow.provenance import write_json
 from snakelearn.workflow.stamps import stamping
 
@@ -26,7 +26,3 @@ def main(job: Job) -> None:
             write_json(run_record(job.title, chapters), draft)
         with replacing(Path(job.captions)) as draft:
             write_json(captions(chapters), draft)
-
-
-if __name__ == "__main__":
-    run(main)

@@ -8,7 +8,7 @@ import shutil
 from pathlib import Path
 
 from snakelearn.files import replacing
-from snakelearn.workflow.job import Job, run
+from snakelearn.workflow.job import Job
 from snakelearn.workflow.stamps import stamping
 
 
@@ -25,7 +25,3 @@ def main(job: Job) -> None:
         for source in sources:
             with replacing(folder / source.name) as draft:
                 shutil.copyfile(source, draft)
-
-
-if __name__ == "__main__":
-    run(main)

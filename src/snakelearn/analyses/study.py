@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import numpy as np
 import pandas as pd
 
-from snakelearn.config.base import Shard, StudyOptions
 from snakelearn.datasets.table import Table
 from snakelearn.methods.streams import stream
 
-Options = TypeVar("Options", bound=StudyOptions)
+if TYPE_CHECKING:  # drawing needs `Results`, but should not wait for pydantic
+    from snakelearn.config.base import Shard, StudyOptions
+
+Options = TypeVar("Options", bound="StudyOptions")
 
 
 @dataclass
@@ -50,5 +52,5 @@ class Study(Generic[Options]):
 class Part:
     """A finished shard. Its result is read on demand, so that gathering needs little memory."""
 
-    shard: Shard
+    shard: "Shard"
     load: Callable[[], Any]

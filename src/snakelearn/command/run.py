@@ -33,7 +33,7 @@ def run(config: Path | None, words: list[str]) -> int:
     known, others = _flags_that_matter().parse_known_args(words)
     files = known.configfile or [config or HOME / "config.yaml"]
     values = {key: value for file in files for key, value in read_config(file).items()}
-    command = [sys.executable, "-m", "snakemake"]
+    command = [sys.executable, "-P", "-m", "snakemake"]
     command += ["--configfile", str(config.absolute())] if config else []
     command += ["--cores", "all", "--snakefile", str(HOME / "Snakefile")]
     command += [_shipped_profile(word) if word == known.profile else word for word in words]

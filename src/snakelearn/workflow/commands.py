@@ -84,7 +84,9 @@ def _study(study: StudyPlan, options: StudyOptions) -> dict[str, Any]:
 
 
 def _command(script: str, **job: Any) -> str:
-    words = [sys.executable, str(SCRIPTS / f"{script}.py"), json.dumps(job, sort_keys=True)]
+    # -P keeps a user's own files, such as a `random.py`, from standing in for a module.
+    words = [sys.executable, "-P", "-m", "snakelearn.workflow.job", str(SCRIPTS / f"{script}.py")]
+    words.append(json.dumps(job, sort_keys=True))
     if IN_CHECKOUT:  # the jobs run this checkout's code, whichever copy is installed
         search_path = filter(None, [str(HOME / "src"), os.getenv("PYTHONPATH")])
         words = ["env", f"PYTHONPATH={os.pathsep.join(search_path)}", *words]

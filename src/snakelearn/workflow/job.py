@@ -1,10 +1,10 @@
-"""How every job script starts and ends."""
+"""How every job starts and ends: `python -m snakelearn.workflow.job SCRIPT JSON`."""
 
 import gc
 import json
 import resource
+import runpy
 import sys
-from collections.abc import Callable
 from types import SimpleNamespace
 
 from snakelearn.errors import InputError
@@ -15,10 +15,16 @@ MESSAGE_MARK = "snakelearn: "
 Job = SimpleNamespace
 
 
-def run(work: Callable[[Job], None]) -> None:
-    """Call `work` with the script's JSON argument. What the user can mend gets no traceback."""
+def run(script: str, argument: str) -> None:
+    """Call the script's `main`. What the user can mend gets no traceback."""
+    # Imports make many objects and no garbage, and collecting during them costs a tenth more.
+    gc.disable()
+    main = runpy.run_path(script)["main"]
+    gc.freeze()
+    gc.set_threshold(20_000)
+    gc.enable()
     try:
-        work(Job(**json.loads(sys.argv[1])))
+        main(Job(**json.loads(argument)))
     except InputError as error:
         sys.exit(marked(str(error)))
     except OSError as error:
@@ -33,3 +39,7 @@ def run(work: Callable[[Job], None]) -> None:
 
 def marked(message: str) -> str:
     return "\n".join(MESSAGE_MARK + line for line in message.splitlines())
+
+
+if __name__ == "__main__":
+    run(*sys.argv[1:])

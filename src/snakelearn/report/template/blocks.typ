@@ -58,7 +58,7 @@
     tabular(block)
   } else if block.kind == "Picture" {
     let picture = image("Picture/" + block.file, alt: block.alt, width: 100%)
-    figure(web-or-print(html.div(class: "picture", picture), picture), kind: image, caption: block.caption)
+    figure(picture, caption: block.caption)
   } else {
     parbreak()
     include "Typeset/" + block.file

@@ -20,7 +20,7 @@ import snakelearn
 
 # Times the rows (or repetitions), and times the columns.
 SIZES = {"small": (1, 1), "10× rows": (10, 1), "10× columns": (1, 10)}
-ROWS, COLUMNS, REPS = 500, 12, 200
+ROWS, COLUMNS, REPS = 300, 12, 200  # ten times the rows is the limit of weighted_svm
 # The options of each analysis's data set.
 DATA: dict[str, dict[str, Any] | None] = {
     "svm_cv": {"target": "three"},

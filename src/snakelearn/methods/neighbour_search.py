@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from snakelearn.arrays import Floats, Ints
-from snakelearn.methods.kernels import squared_distances
+from snakelearn.methods.nearest_rows import nearest_squares
 
 # Distances this close, relatively, are equal: 0.3 − 0.2 and 0.2 − 0.1 differ in floating point.
 TIE = 1e-6
@@ -102,7 +102,7 @@ def _finder(
     # As measured, a tree repays its building only on rows that fill their space this densely.
     if searched < depth * 2 ** (features + 3) or points < 100:
         step = max(_DISTANCES_AT_ONCE // rows, 256)
-        return step, lambda block: [_by_brute_force(block, group, depth) for group in groups]
+        return step, lambda block: [nearest_squares(block, group, depth) for group in groups]
 
     from scipy.spatial import KDTree
 
@@ -117,13 +117,3 @@ def _finder(
         return [np.sort(np.where(owners == at, squares, np.inf)) for at in range(len(groups))]
 
     return _DISTANCES_AT_ONCE // (8 * depth * len(groups)) + 1, by_tree
-
-
-def _by_brute_force(points: Floats, rows: Floats, depth: int) -> Floats:
-    squares = squared_distances(points, rows, np.float32)
-    if depth < len(rows):
-        squares.view(np.int32).partition(depth)  # the same order, and quicker than as floats
-    squares = np.sort(squares[:, :depth])
-    # Rounding leaves a copy of a row slightly apart from it.
-    squares[squares < 1e-12 * np.ptp(rows, axis=0).max() ** 2] = 0
-    return squares

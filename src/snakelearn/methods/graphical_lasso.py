@@ -112,7 +112,8 @@ def _update_columns(
                         gradient[i] -= weight * covariance[k, i]
             l1[j] = math.inf
             allowed = (accuracy * min(residuals[j], penalty)) ** 2 / variance
-            descend(covariance, gradient, beta, l1, ridge, False, allowed)
+            # A literal False would be a type of its own, and compile the solver a second time.
+            descend(covariance, gradient, beta, l1, ridge, bool(0), allowed)
             l1[j] = penalty
             residual = variance
             for i in range(size):

@@ -15,7 +15,7 @@ from snakelearn.estimators import lasso
         lasso.ElasticNetCV(),
         lasso.AdaptiveLassoCV(),
         lasso.LogisticLasso(),
-        lasso.LogisticLassoCV(folds=2),
+        lasso.LogisticLassoCV(cv=2),
     ]
 )
 def test_estimator_checks(estimator, check):
@@ -44,13 +44,14 @@ def test_coefficients_and_zeros_are_glmnets(toy, reference, model, target, key):
 
 @pytest.mark.parametrize("rule", ["min", "1se"])
 def test_given_folds_choose_glmnets_penalty(toy, reference, rule):
-    model = lasso.LassoCV(folds=toy["fold"], rule=rule).fit(toy.iloc[:, :10], toy["response"])
+    model = lasso.LassoCV(cv=toy["fold"], rule=rule).fit(toy.iloc[:, :10], toy["response"])
     assert model.penalty_ == pytest.approx(reference["toy_lasso_cv"][f"lambda_{rule}"])
 
 
-def test_groups_keep_copies_from_flattering_the_error():
+def test_groups_keep_near_copies_from_flattering_the_error():
     rng = np.random.default_rng(0)
     x, y = rng.normal(size=(30, 60)).repeat(4, axis=0), rng.normal(size=30).repeat(4)
+    x += 1e-3 * rng.normal(size=x.shape)
     assert lasso.LassoCV().fit(x, y).cv_error_.min() < 0.1 * y.var()
     grouped = lasso.LassoCV().fit(x, y, groups=np.arange(30).repeat(4))
     assert grouped.cv_error_.min() > 0.6 * y.var()
@@ -64,7 +65,7 @@ def test_groups_keep_copies_from_flattering_the_error():
         (lasso.Lasso(penalty_factors=[1, 2]), "penalty_factors"),
         (lasso.ElasticNet(l1_ratio=2), "l1_ratio"),
         (lasso.LassoCV(rule="best"), "rule"),
-        (lasso.LassoCV(folds=1), "folds"),
+        (lasso.LassoCV(cv=1), "cv"),
     ],
 )
 def test_bad_parameters_are_named(toy, model, word):

@@ -8,7 +8,7 @@ import pytest
 import snakelearn
 from snakelearn import estimators
 
-SHARED = {"classifiers", "inputs"}
+SHARED = {"classifiers", "folds", "inputs"}
 
 
 def test_every_estimator_is_a_name_of_the_package():

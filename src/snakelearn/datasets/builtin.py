@@ -12,8 +12,8 @@ import pandas as pd
 from snakelearn.arrays import Floats
 from snakelearn.datasets import simulated
 from snakelearn.datasets.catalog import BUILT_IN
-from snakelearn.datasets.copies import rows_together
 from snakelearn.datasets.table import BayesGrid, Table
+from snakelearn.datasets.together import rows_together
 from snakelearn.errors import InputError, listed, nearest
 
 _ELEMSTATLEARN = (

@@ -11,9 +11,9 @@ from snakelearn.config.dataset import DatasetOptions
 from snakelearn.config.validation import checked
 from snakelearn.datasets.cells import Cells, distinct_names, require_within_limits
 from snakelearn.datasets.columns import Column, read_column
-from snakelearn.datasets.copies import rows_together
 from snakelearn.datasets.reading import read_cells
 from snakelearn.datasets.table import Table
+from snakelearn.datasets.together import rows_together
 from snakelearn.datasets.unsuitable import Reason, may_be_group
 from snakelearn.errors import listed
 from snakelearn.report.wording import counted

@@ -9,9 +9,9 @@ from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 
-from snakelearn.arrays import Bools, Floats, Ints
-from snakelearn.estimators.inputs import fold_count, new_rows, units_of
-from snakelearn.methods.tuning_folds import validation_sets
+from snakelearn.arrays import Floats, Ints
+from snakelearn.estimators.folds import Folding
+from snakelearn.estimators.inputs import new_rows
 
 
 class Classifier(ClassifierMixin, BaseEstimator):
@@ -64,15 +64,10 @@ class TunedClassifier(Classifier):
     _fits_one_class = True
 
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
-        """Tuning holds out the rows of each of `groups` together."""
+        """Tuning holds out together the rows of each of `groups`, and the copies of a row."""
         x, numbers = self._training_rows(X, y)
-        self._fit(x, numbers, units_of(x, groups))
+        self._fit(x, numbers, Folding(x, numbers, groups))
         return self
 
-    def _fit(self, x: Floats, y: Ints, units: Ints) -> None:
+    def _fit(self, x: Floats, y: Ints, folding: Folding) -> None:
         raise NotImplementedError
-
-    def _validation(self, y: Ints, units: Ints) -> list[Bools]:
-        """The folds of a subclass with the parameters `cv` and `random_state`."""
-        rng = np.random.default_rng(self.random_state)
-        return validation_sets(units, y, fold_count("cv", self.cv), rng)

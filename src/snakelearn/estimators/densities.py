@@ -9,6 +9,7 @@ from sklearn.utils import Tags, check_scalar
 
 from snakelearn.arrays import Floats, Ints
 from snakelearn.estimators.classifiers import TunedClassifier
+from snakelearn.estimators.folds import Cv, Folding
 from snakelearn.estimators.inputs import new_rows
 from snakelearn.methods.density import DENSITY_KERNELS
 from snakelearn.methods.density_rule import fit_density_rule, most_discriminative
@@ -29,7 +30,7 @@ class KernelDensityClassifier(TunedClassifier):
         self.kernel = kernel
         self.feature = feature
 
-    def _fit(self, x: Floats, y: Ints, units: Ints) -> None:
+    def _fit(self, x: Floats, y: Ints, folding: Folding) -> None:
         if self.kernel not in DENSITY_KERNELS:
             raise ValueError(f"kernel must be one of {list(DENSITY_KERNELS)}, not {self.kernel!r}.")
         if self.feature is None:
@@ -37,7 +38,7 @@ class KernelDensityClassifier(TunedClassifier):
         else:
             limits = {"min_val": -x.shape[1], "max_val": x.shape[1] - 1}
             self.feature_ = check_scalar(self.feature, "feature", Integral, **limits)
-        self.rule_ = fit_density_rule(x[:, self.feature_], y, self.kernel, units)
+        self.rule_ = fit_density_rule(x[:, self.feature_], y, self.kernel, folding.units)
         self.bandwidths_ = np.array([search.bandwidth for search in self.rule_.searches.values()])
 
     def _predict(self, x: Floats) -> Ints:
@@ -57,16 +58,17 @@ class _Neighbours(TunedClassifier):
     _rule: ClassVar[Rule]
 
     def __init__(
-        self, n_neighbors: int | None = None, cv: int = 5, random_state: int | None = 0
+        self, n_neighbors: int | None = None, cv: Cv = 5, random_state: int | None = 0
     ) -> None:
         self.n_neighbors = n_neighbors
         self.cv = cv
         self.random_state = random_state
 
-    def _fit(self, x: Floats, y: Ints, units: Ints) -> None:
+    def _fit(self, x: Floats, y: Ints, folding: Folding) -> None:
         self.x_, self.y_ = x.copy(), y
         if self.n_neighbors is None:
-            self.n_neighbors_ = choose_neighbours(x, y, self._rule, self._validation(y, units))
+            validation = folding.validation(self.cv, self.random_state)
+            self.n_neighbors_ = choose_neighbours(x, y, self._rule, validation)
         else:
             self.n_neighbors_ = check_scalar(self.n_neighbors, "n_neighbors", Integral, min_val=1)
 

@@ -11,6 +11,7 @@ from sklearn.utils.validation import validate_data
 
 from snakelearn.arrays import Floats, Ints
 from snakelearn.estimators.classifiers import TunedClassifier
+from snakelearn.estimators.folds import Cv, Folding
 from snakelearn.estimators.inputs import new_rows, positive
 from snakelearn.methods.discriminant import choose_penalty, fit_discriminant, mean_and_covariance
 from snakelearn.methods.graphical_lasso import SparsePrecision, graphical_lasso
@@ -50,7 +51,7 @@ class _Discriminant(TunedClassifier):
         self,
         alpha: float | None = None,
         penalize_diagonal: bool = True,
-        cv: int = 5,
+        cv: Cv = 5,
         random_state: int | None = 0,
     ) -> None:
         self.alpha = alpha
@@ -58,11 +59,12 @@ class _Discriminant(TunedClassifier):
         self.cv = cv
         self.random_state = random_state
 
-    def _fit(self, x: Floats, y: Ints, units: Ints) -> None:
+    def _fit(self, x: Floats, y: Ints, folding: Folding) -> None:
         self.scaler_ = fit_scaler(x)
         x, diagonal = self.scaler_(x), self.penalize_diagonal
         if self.alpha is None:
-            self.alpha_ = choose_penalty(x, y, self._pooled, self._validation(y, units), diagonal)
+            validation = folding.validation(self.cv, self.random_state)
+            self.alpha_ = choose_penalty(x, y, self._pooled, validation, diagonal)
         else:
             self.alpha_ = positive("alpha", self.alpha)
         self.model_ = fit_discriminant(x, y, self._pooled, self.alpha_, diagonal)

@@ -9,7 +9,8 @@ from sklearn.utils import check_random_state
 
 from snakelearn.arrays import Floats
 from snakelearn.estimators.classifiers import MarginClassifier
-from snakelearn.estimators.inputs import deal_folds, fold_count, positive, positives, units_of
+from snakelearn.estimators.folds import Cv, Folding
+from snakelearn.estimators.inputs import positive, positives
 from snakelearn.methods.l1_svm import Planes, fit_l1_svms
 from snakelearn.methods.l1_svm_tuning import cost_axis, tune_l1_svms
 from snakelearn.methods.scaling import fit_scaler
@@ -54,24 +55,24 @@ class L1SVCCV(_OneAgainstAll):
     def __init__(
         self,
         Cs: Sequence[float] | None = None,
-        folds: int = 10,
+        cv: Cv = 10,
         smote: bool = False,
         random_state: int | np.random.RandomState | None = 0,
     ) -> None:
         self.Cs = Cs
-        self.folds = folds
+        self.cv = cv
         self.smote = smote
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
-        """Rows of one of the `groups` stay in one fold; without them, equal rows do."""
+        """The rows of each of `groups` stay in one fold, as do the copies of a row."""
         x, numbers = self._training_rows(X, y)
-        units = units_of(x, groups, join_copies=True)
+        folding = Folding(x, numbers, groups)
         seed = int(check_random_state(self.random_state).randint(2**31 - 1))
-        folds = deal_folds(units, numbers, fold_count("folds", self.folds), seed)
+        folds = folding.folds(self.cv, seed)
         costs = cost_axis(len(x), None if self.Cs is None else positives("Cs", self.Cs))
         scaler = fit_scaler(x)
-        problem = scaler(x), numbers[:, None], [len(self.classes_)], folds, costs, units
+        problem = scaler(x), numbers[:, None], [len(self.classes_)], folds, costs, folding.units
         ((tuning, planes),) = tune_l1_svms(*problem, smote_seed=seed if self.smote else None)
         self.C_, self.cv_results_ = tuning.cost, tuning.grid.drop(columns="gamma")
         slopes = planes.coefficients / scaler.scale

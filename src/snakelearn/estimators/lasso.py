@@ -3,9 +3,10 @@
 `penalty` is glmnet's λ. Columns are standardised inside the fit (divisor n) unless `standardize`
 is false, the intercept is free, and `coef_` is on the data's own scale.
 
-Those that cross-validate take `folds`: a count, or each row's fold. With a count, rows are dealt
-at random under `random_state`, and rows that share a value of `groups` stay together. `rule` is
-"min" or "1se". They set `penalty_`, and `penalties_`, `cv_error_`, `cv_se_` and `coef_path_`.
+Those that cross-validate take `cv`: a count, a splitter, or each row's fold. With a count, rows
+are dealt at random under `random_state`, and each of `groups` stays together, as do the copies of
+a row. `rule` is "min" or "1se".
+They set `penalty_`, and `penalties_`, `cv_error_`, `cv_se_` and `coef_path_`.
 """
 
 from numbers import Real
@@ -14,19 +15,13 @@ from typing import Self, get_args
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, RegressorMixin
-from sklearn.utils import check_consistent_length, check_scalar
+from sklearn.utils import check_scalar
 from sklearn.utils.validation import validate_data
 
 from snakelearn.arrays import Floats, Ints
 from snakelearn.estimators.classifiers import MarginClassifier
-from snakelearn.estimators.inputs import (
-    deal_folds,
-    fold_count,
-    new_rows,
-    numbered_folds,
-    positive,
-    units_of,
-)
+from snakelearn.estimators.folds import Cv, Folding
+from snakelearn.estimators.inputs import new_rows, positive
 from snakelearn.methods.lasso import LassoData
 from snakelearn.methods.logistic import logistic_fit, probability, tune_logistic
 from snakelearn.methods.paths import Fit, Rule, TunedPath
@@ -36,24 +31,20 @@ class _CrossValidated:
     def __init__(
         self,
         *,
-        folds: int | ArrayLike = 10,
+        cv: Cv = 10,
         rule: Rule = "min",
         standardize: bool = True,
         random_state: int | None = 0,
     ) -> None:
-        self.folds = folds
+        self.cv = cv
         self.rule = rule
         self.standardize = standardize
         self.random_state = random_state
 
-    def _fold_ids(self, x: Floats, strata: Ints | None, groups: ArrayLike | None) -> Ints:
+    def _folds(self, folding: Folding, stratified: bool) -> Ints:
         if self.rule not in get_args(Rule):
             raise ValueError(f"`rule` must be 'min' or '1se', not {self.rule!r}.")
-        if np.ndim(self.folds):
-            check_consistent_length(x, self.folds)
-            return numbered_folds(self.folds)
-        count = fold_count("folds", self.folds)
-        return deal_folds(units_of(x, groups), strata, count, self.random_state)
+        return folding.folds(self.cv, self.random_state, stratified)
 
     def _choose(self, tuning: TunedPath) -> float:
         self.penalties_, self.coef_path_ = tuning.path.lambdas, tuning.path.coefficients
@@ -139,7 +130,8 @@ class LassoCV(_CrossValidated, _LeastSquares):
 
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         x, target = validate_data(self, X, y, dtype=np.float64, y_numeric=True)
-        data = LassoData(x, target, self._fold_ids(x, None, groups), standardize=self.standardize)
+        folds = self._folds(Folding(x, target, groups), stratified=False)
+        data = LassoData(x, target, folds, standardize=self.standardize)
         shape = self._shape(data)
         self.intercept_, self.coef_ = data.fit(self._choose(data.tune(*shape)), *shape)
         return self
@@ -152,12 +144,12 @@ class ElasticNetCV(LassoCV):
         self,
         *,
         l1_ratio: float = 0.5,
-        folds: int | ArrayLike = 10,
+        cv: Cv = 10,
         rule: Rule = "min",
         standardize: bool = True,
         random_state: int | None = 0,
     ) -> None:
-        super().__init__(folds=folds, rule=rule, standardize=standardize, random_state=random_state)
+        super().__init__(cv=cv, rule=rule, standardize=standardize, random_state=random_state)
         self.l1_ratio = l1_ratio
 
 
@@ -200,7 +192,7 @@ class LogisticLassoCV(_CrossValidated, _Logistic):
 
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         x, numbers = self._training_rows(X, y)
-        folds, second = self._fold_ids(x, numbers, groups), numbers == 1
+        folds, second = self._folds(Folding(x, numbers, groups), stratified=True), numbers == 1
         if min(len(np.unique(folds[rows])) for rows in (second, ~second)) < 2:
             raise ValueError("Each class must have rows in two folds or more.")
         penalty = self._choose(tune_logistic(x, second, folds, self.standardize))

@@ -9,7 +9,8 @@ from sklearn.utils import compute_class_weight
 
 from snakelearn.arrays import Floats, Ints
 from snakelearn.estimators.classifiers import MarginClassifier
-from snakelearn.estimators.inputs import deal_folds, fold_count, positive, positives, units_of
+from snakelearn.estimators.folds import Cv, Folding
+from snakelearn.estimators.inputs import positive, positives
 from snakelearn.methods.smo import TOLERANCE
 from snakelearn.methods.svm import fit_svm, total_variance
 from snakelearn.methods.svm_tuning import tune_svms
@@ -79,7 +80,7 @@ class SVMCV(_Machine):
 
     The default grids follow the data's scale, and are extended if the best value is at an edge.
     The choice is `C_` and `gamma_`; `cv_results_` has the error and its standard error at each
-    point. Rows that share a value of `groups` or, without it, are equal stay in one fold.
+    point. The rows of each of `groups` stay in one fold, as do the copies of a row.
     """
 
     def __init__(
@@ -88,7 +89,7 @@ class SVMCV(_Machine):
         kernel: str = "rbf",
         gammas: Sequence[float] | None = None,
         against_all: bool = False,
-        cv: int = 10,
+        cv: Cv = 10,
         random_state: int | None = 0,
     ) -> None:
         self.Cs = Cs
@@ -102,8 +103,8 @@ class SVMCV(_Machine):
         x, numbers = self._prepare(X, y)
         costs = None if self.Cs is None else positives("Cs", self.Cs)
         gammas = None if self.gammas is None else positives("gammas", self.gammas)
-        units = units_of(x, groups, join_copies=True)
-        folds = deal_folds(units, numbers, fold_count("cv", self.cv), self.random_state)
+        folding = Folding(x, numbers, groups)
+        folds, units = folding.folds(self.cv, self.random_state), folding.units
         (tuning,) = tune_svms(
             x, numbers, folds, self.kernel, costs, gammas, against_all=self.against_all, units=units
         )

@@ -1,0 +1,40 @@
+"""The rows that must stay on one side of every split, with notes that say so."""
+
+from typing import NamedTuple
+
+import pandas as pd
+
+from snakelearn.arrays import Floats, Ints
+from snakelearn.methods.copies import Copies, find_copies, linked_groups
+from snakelearn.report.wording import counted
+
+
+class Together(NamedTuple):
+    copies: Ints
+    groups: Ints | None
+    notes: list[str]
+
+
+def rows_together(values: Floats, group: pd.Series | None = None) -> Together:
+    copies = find_copies(values)
+    notes = [_note(copies)] if copies.repeats else []
+    if group is None:
+        return Together(copies.units, None, notes)
+    named, names = pd.factorize(group)
+    groups = linked_groups(named, copies.units)
+    notes.append(
+        f"The rows of each of {counted(len(names), 'group')} ('{group.name}') stay together."
+    )
+    if groups.max() + 1 < len(names):
+        notes.append(f"Groups that share a duplicate row are merged, leaving {groups.max() + 1:,}.")
+    return Together(copies.units, groups, notes)
+
+
+def _note(copies: Copies) -> str:
+    decision = (
+        "The features take so few values that chance explains this, so rows are split freely."
+        if copies.by_chance
+        else "All are kept, and duplicates never straddle a split."
+    )
+    repeat = counted(copies.repeats, "row repeats", "rows repeat")
+    return f"{repeat} the features of an earlier row. {decision}"

@@ -3,6 +3,7 @@
 import numpy as np
 from harness import Case, Timed, published, run_r
 
+from snakelearn.estimators.lasso import Lasso
 from snakelearn.methods.lasso import GLMNET_TOLERANCE, LassoData
 from snakelearn.methods.logistic import cross_validate_logistic
 
@@ -143,6 +144,35 @@ def path_skglm(data):
     return Solved(data, Lasso(fit_intercept=False).path(np.asfortranarray(x), y, lambdas)[1].T)
 
 
+def one_penalty(tiny):
+    x, y, lambdas = regression(1000, 1200)(tiny)
+    return x, y, lambdas[-1:]
+
+
+def fit_ours(data):
+    return Solved(data, Lasso(data[2][0]).fit(*data[:2]).coef_[None])
+
+
+def fit_scikit_learn(data):
+    """At its default tolerance, which is far looser than ours."""
+    from sklearn.linear_model import Lasso
+
+    return Solved(data, Lasso(data[2][0]).fit(*data[:2]).coef_[None])
+
+
+def objective_case(name, make, ours, peers):
+    return Case(
+        name,
+        make,
+        ours,
+        peers,
+        target=2,
+        gap=lambda ours, theirs: max(float(np.max(ours / theirs - 1)), 0),
+        gap_name="relative excess of our objective",
+        tolerance=1e-3,
+    )
+
+
 def path_case(name, make):
     peers = {
         "R glmnet": path_glmnet,
@@ -150,16 +180,7 @@ def path_case(name, make):
         "celer": path_celer,
         "skglm": path_skglm,
     }
-    return Case(
-        name,
-        make,
-        path_ours,
-        peers,
-        target=2,
-        gap=lambda ours, theirs: max(float(np.max(ours / theirs - 1)), 0),
-        gap_name="relative excess of our objective",
-        tolerance=1e-3,
-    )
+    return objective_case(name, make, path_ours, peers)
 
 
 CASES = [
@@ -187,4 +208,10 @@ CASES = [
     path_case("Lasso path, tall: 100,000 × 200", regression(100_000, 200)),
     path_case("Lasso path, correlation 0.95: 500 × 200", regression(500, 200, 0.95)),
     path_case("Lasso path, correlation 0.9: 200 × 2,000", regression(200, 2000, 0.9)),
+    objective_case(
+        "One lasso fit at the path's end, 1,000 × 1,200",
+        one_penalty,
+        fit_ours,
+        {"scikit-learn": fit_scikit_learn},
+    ),
 ]

@@ -168,6 +168,13 @@ def test_a_likely_group_and_a_second_copy_of_the_target_are_pointed_out(prepare)
     assert plain.notes == plain.cautions == []
 
 
+def test_a_group_with_most_of_the_rows_is_pointed_out(prepare):
+    homes = np.maximum(np.arange(ROWS), 99)
+    (caution,) = prepare({"home": homes}, group="home").cautions
+    assert "One group of 'home' holds 100 of the 120 rows" in caution
+    assert prepare({"home": np.arange(ROWS) // 60}, group="home").cautions == []
+
+
 def test_images_keep_their_blank_pixels(prepare):
     pixels = {"b": 0, "c": 0, "d": BASE.x**2}
     table = prepare(pixels, image_shape=[2, 2])

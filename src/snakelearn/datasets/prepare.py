@@ -96,7 +96,7 @@ def prepare(name: str, options: DatasetOptions) -> Prepared:
         description=f"The table in {cells.source}, with the target{'s' * (len(targets) > 1)} "
         f"{listed(target.name for target in targets)}.",
         notes=notes,
-        cautions=_cautions(targets, features, likely_groups),
+        cautions=_cautions(targets, features, likely_groups) + together.cautions,
     )
     return Prepared(table, likely_groups)
 

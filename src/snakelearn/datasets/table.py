@@ -38,7 +38,7 @@ class Table:
     description: str = ""
     credit: str = ""
     notes: list[str] = field(default_factory=list)  # each decision of preparation, with counts
-    cautions: list[str] = field(default_factory=list)  # why the errors may be too hopeful
+    cautions: list[str] = field(default_factory=list)  # why the errors may mislead
 
     @property
     def units(self) -> Ints:

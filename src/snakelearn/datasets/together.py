@@ -2,24 +2,28 @@
 
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from snakelearn.arrays import Floats, Ints
 from snakelearn.methods.copies import Copies, find_copies, linked_groups
 from snakelearn.report.wording import counted
 
+_MOST_IN_ONE_GROUP = 0.5
+
 
 class Together(NamedTuple):
     copies: Ints
     groups: Ints | None
     notes: list[str]
+    cautions: list[str]
 
 
 def rows_together(values: Floats, group: pd.Series | None = None) -> Together:
     copies = find_copies(values)
     notes = [_note(copies)] if copies.repeats else []
     if group is None:
-        return Together(copies.units, None, notes)
+        return Together(copies.units, None, notes, [])
     named, names = pd.factorize(group)
     groups = linked_groups(named, copies.units)
     notes.append(
@@ -27,7 +31,18 @@ def rows_together(values: Floats, group: pd.Series | None = None) -> Together:
     )
     if groups.max() + 1 < len(names):
         notes.append(f"Groups that share a duplicate row are merged, leaving {groups.max() + 1:,}.")
-    return Together(copies.units, groups, notes)
+    return Together(copies.units, groups, notes, _lopsided(groups, group))
+
+
+def _lopsided(groups: Ints, group: pd.Series) -> list[str]:
+    sizes = np.bincount(groups)
+    if sizes.max() <= _MOST_IN_ONE_GROUP * len(groups):
+        return []
+    return [
+        f"One group of '{group.name}' holds {sizes.max():,} of the {len(groups):,} rows. No split "
+        "can balance it, so tuning and errors rest on few rows. If it stands for several "
+        "subjects, give each its own value."
+    ]
 
 
 def _note(copies: Copies) -> str:

@@ -104,6 +104,8 @@ def _choice(kernel: str, grid: pd.DataFrame) -> str:
         return f"The {name} SVM was given {setting}, where its cross-validated error is {error}."
     close = int((grid["error"] <= best["error"] + best["error_se"]).sum()) - 1
     rivals = f"{close} of the other {len(grid) - 1}" if close > 0 else "no other"
+    if close == len(grid) - 1 > 1:
+        rivals = f"all {close} other"
     verb = "settings come" if close > 1 else "settings comes" if close > 0 else "setting comes"
     return (
         f"The {name} SVM does best at {setting}, with a cross-validated error of {error}; "

@@ -5,8 +5,8 @@ is false, the intercept is free, and `coef_` is on the data's own scale.
 
 Those that cross-validate take `cv`: a count, a splitter, or each row's fold. With a count, rows
 are dealt at random under `random_state`, and each of `groups` stays together, as do the copies of
-a row. `rule` is "min" or "1se".
-They set `penalty_`, and `penalties_`, `cv_error_`, `cv_se_` and `coef_path_`.
+a row. `rule` is "min" or "1se". They set `penalty_`, and `penalties_`, `cv_error_`, `cv_se_` and
+`coef_path_`.
 """
 
 from numbers import Real

@@ -50,8 +50,9 @@ def _through_sieve(points: Floats, rows: Floats, depth: int) -> Floats:
         bound = np.sort(least.T)[:, depth - 1] + slack[block]
         kept = np.flatnonzero(rough <= bound)
         if len(kept) > rough.size / _COST_OF_ONE or not np.isfinite(bound).all():
-            squares[block] = _of_all_pairs(points[block], rows, depth)  # long ties, or an outlier
-            continue
+            # Long ties or an outlier clog the sieve for later blocks too.
+            squares[block.start :] = _of_all_pairs(points[block.start :], rows, depth)
+            break
         row, point = np.divmod(kept, size)
         gaps = rows[row]
         gaps -= points[block][point]
